@@ -2,8 +2,9 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from tests.kernel import run_notebook
 
-from stagewise.book._execute import ChapterError, run_notebook
+from stagewise.book._execute import ChapterError
 from stagewise.book._notebooks import export
 from stagewise.book._sources import BookError
 from stagewise.book._workbook import write_notebooks

@@ -12,8 +12,9 @@ from pathlib import Path
 
 import pytest
 from jupyter_cache import get_cache
+from tests.kernel import run_notebook
 
-from stagewise.book._execute import ChapterError, run_notebook
+from stagewise.book._execute import ChapterError
 from stagewise.book._kernel import faults
 from stagewise.book._live.graph import Graph
 from stagewise.book._live.names import names_in

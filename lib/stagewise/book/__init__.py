@@ -18,6 +18,4 @@ def setup(app: "Sphinx") -> dict[str, object]:
     app.setup_extension("stagewise.book._handouts")
     app.setup_extension("stagewise.book._search")
     app.setup_extension("stagewise.book._runtime")
-    # As `-W --keep-going`: report every warning and then fail, however the build was started.
-    app.keep_going = True
     return {"version": __version__}

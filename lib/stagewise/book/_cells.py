@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from docutils import nodes
-from myst_nb.core.read import read_myst_markdown_notebook
 from sphinx.application import Sphinx
 
 from stagewise.book._live.graph import Graph
 from stagewise.book._live.names import Names, names_in
+from stagewise.book._notebooks import read_page
 from stagewise.book._portable import imports_work
 from stagewise.widgets.common._bundle import script_json
 
@@ -35,10 +35,9 @@ def page_graph(sources: list[str]) -> Graph:
 
 def page_sources(path: Path) -> dict[int, str]:
     """Its code cells by their place in the notebook, less the hidden checks."""
-    notebook = read_myst_markdown_notebook(path.read_text("utf-8"), path=path)
     return {
         index: cell.source
-        for index, cell in enumerate(notebook.cells)
+        for index, cell in enumerate(read_page(path).cells)
         if cell.cell_type == "code" and "remove-cell" not in cell.metadata.get("tags", [])
     }
 

@@ -37,13 +37,6 @@ class ChapterError(SphinxError):
     category = "A chapter failed"
 
 
-def run_notebook(notebook: NotebookNode, timeout: int = 900) -> None:
-    """Fill in the outputs in a fresh kernel and an empty folder. Output on stderr is a failure."""
-    execute(notebook, timeout)
-    if found := faults(notebook):
-        raise ChapterError(in_full(*found[0]))
-
-
 def _library_hash() -> str:
     """Changes with all that a cell's output depends on: this package, and the others' versions."""
     versions = sorted({f"{package.name} {package.version}" for package in distributions()})
