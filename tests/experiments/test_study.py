@@ -185,6 +185,12 @@ def test_an_unknown_arm_is_named():
         STUDY.effects("λ")
 
 
+def test_an_unknown_table_is_named():
+    for ask in (STUDY.defaults, lambda table: STUDY.losses(table, "all")):
+        with pytest.raises(ValueError, match=r"table must be one of .*votes.*, not 'vote'"):
+            ask("vote")
+
+
 def test_the_winners_settings_give_the_winners_loss():
     split = list(splits(*load(SOURCES["votes"])))[3]
     *settings, rounds = STUDY.winners("votes", "all")[3].values()

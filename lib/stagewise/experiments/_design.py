@@ -70,6 +70,14 @@ class Split:
         return float(self.loss.value(self.y[rows], score[rows]).mean())
 
     @property
+    def has_classes(self) -> bool:
+        return isinstance(self.loss, Logistic)
+
+    @property
+    def train(self) -> slice:
+        return slice(self.valid.start)
+
+    @property
     def test(self) -> slice:
         return slice(self.valid.stop, None)
 
@@ -159,7 +167,7 @@ def fit(key: Key, split: Split, tries: int = TRIES) -> Fit:
 
 
 def _stopped_early(split: Split, candidate: Candidate, seed: int) -> tuple[int, Array]:
-    stages = staged_scores(split.bins, split.y[: split.valid.start], split.loss, candidate, seed)
+    stages = staged_scores(split.bins, split.y[split.train], split.loss, candidate, seed)
     lowest, best = np.inf, (0, np.zeros(len(split.y)))
     for rounds, score in enumerate(islice(stages, MOST_ROUNDS), 1):
         loss = split.mean_loss(score, split.valid)
@@ -174,8 +182,8 @@ def _library_fit(split: Split, library: str, settings: dict[str, Any]) -> tuple[
     from sklearn.ensemble import GradientBoostingClassifier, GradientBoostingRegressor
     from xgboost import XGBClassifier, XGBRegressor
 
-    has_classes = isinstance(split.loss, Logistic)
-    X, y = split.X[: split.valid.start], split.y[: split.valid.start]
+    has_classes = split.has_classes
+    X, y = split.X[split.train], split.y[split.train]
     y = np.maximum(y, 0) if has_classes else y
     if library == "xgboost":
         model = (XGBClassifier if has_classes else XGBRegressor)(n_jobs=1, **settings).fit(X, y)

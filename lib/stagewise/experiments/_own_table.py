@@ -10,7 +10,6 @@ import pandas as pd
 from joblib import effective_n_jobs
 from sklearn.utils import check_array
 
-from stagewise.core.losses import Logistic
 from stagewise.core.tree import Array
 from stagewise.datasets import Dataset
 from stagewise.estimators._data import LARGEST, blaming, checked_labels, checked_numbers
@@ -40,7 +39,7 @@ def checked_splits(X: Any, y: Any, groups: Any) -> list[Split]:
         raise ValueError(f"The comparison needs {_FEWEST_ROWS} rows or more, not {len(X)}.")
     y = _target(y, len(X))
     dealt = list(splits(X, y, _groups(groups, len(X))))
-    if any(np.ptp(split.y[: split.valid.start]) == 0 for split in dealt):
+    if any(np.ptp(split.y[split.train]) == 0 for split in dealt):
         raise ValueError("y varies in too few rows or groups: one split trains on a single value.")
     return dealt
 
@@ -104,13 +103,13 @@ def _groups(groups: Any, rows: int) -> np.ndarray:
 
 def described(split: Split) -> tuple[int, int, float | None]:
     """Rows, features, and the share of the positive class if there are classes."""
-    positive = float((split.y > 0).mean()) if isinstance(split.loss, Logistic) else None
+    positive = float((split.y > 0).mean()) if split.has_classes else None
     return len(split.y), split.X.shape[1], positive
 
 
 def how_long(split: Split, fits: int, jobs: int) -> str:
     """In words, from the time that three trees take."""
-    y, began = split.y[: split.valid.start], time.process_time()
+    y, began = split.y[split.train], time.process_time()
     list(islice(staged_scores(split.bins, y, split.loss, Candidate(0.1, 5, 8, 0.7), 0), 3))
     minutes = (time.process_time() - began) / 3 * _USUAL_ROUNDS * fits / effective_n_jobs(jobs) / 60
     if minutes < 1.5:

@@ -9,7 +9,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from stagewise.core.losses import Logistic
 from stagewise.experiments import _file
 from stagewise.experiments._design import PROTOCOL, TRIES, keys, splits
 from stagewise.experiments._fitting import fit_all
@@ -27,10 +26,9 @@ def versions() -> dict[str, str]:
 def run(out: Path, unfinished: Path, names: list[str], tries: int, jobs: int) -> None:
     """Add each fit to `unfinished` as it ends, and move them all to `out` when none is left."""
     dealt = {name: list(splits(*load(SOURCES[name]))) for name in names}
-    has_classes = {name: isinstance(five[0].loss, Logistic) for name, five in dealt.items()}
     tables = {
-        name: [*five[0].X.shape, round((five[0].y > 0).mean(), 3) if has_classes[name] else None]
-        for name, five in dealt.items()
+        name: [*split.X.shape, round((split.y > 0).mean(), 3) if split.has_classes else None]
+        for name, (split, *_) in dealt.items()
     }
     about = {"protocol": PROTOCOL, "tries": tries, "versions": versions(), "tables": tables}
     code = b"".join((Path(__file__).parent / name).read_bytes() for name in _DECISIVE)
@@ -41,7 +39,7 @@ def run(out: Path, unfinished: Path, names: list[str], tries: int, jobs: int) ->
             f"{unfinished} holds an unfinished run with other {' and '.join(changed)}: "
             f"{before.get(changed[0])}, not {now[changed[0]]}. Delete it to start afresh."
         )
-    wanted = [key for name in names for key in keys(name, has_classes[name], tries)]
+    wanted = [key for name in names for key in keys(name, dealt[name][0].has_classes, tries)]
     left = [key for key in wanted if key not in fits]
     print(f"{len(wanted):,} fits, of which {len(fits):,} are in {unfinished} already.", flush=True)
     _file.write(unfinished, now, fits)

@@ -1,6 +1,7 @@
 """Chapter 10's study: the recorded run, and the same comparison on a table of your own."""
 
 import math
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -96,6 +97,7 @@ class Study:
 
     def defaults(self, table: str) -> Array:
         """Test losses, splits by rungs, from scikit-learn's defaults to XGBoost's."""
+        _check_among("table", table, self.tables)
         return self._results(table, DEFAULTS, len(LADDER))[2]
 
     def additions(self) -> Rows:
@@ -119,9 +121,8 @@ class Study:
 
     def _fitted(self, table: str, arm: str) -> str:
         """The name under which this arm's fits are filed."""
-        for kind, name, known in [("table", table, [*self.tables]), ("arm", arm, [*ARMS])]:
-            if name not in known:
-                raise ValueError(f"{kind} must be one of {', '.join(known)}, not {name!r}")
+        _check_among("table", table, self.tables)
+        _check_among("arm", arm, ARMS)
         return TWINS.get(arm, arm) if self.tables[table][2] is None else arm
 
     def _results(self, table: str, arm: str, count: int) -> Array:
@@ -153,6 +154,11 @@ class Study:
 
     def _repr_html_(self) -> str:
         return self._picture()._repr_html_()
+
+
+def _check_among(kind: str, name: str, known: Collection[str]) -> None:
+    if name not in known:
+        raise ValueError(f"{kind} must be one of {', '.join(known)}, not {name!r}")
 
 
 def recorded() -> Study:
