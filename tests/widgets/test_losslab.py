@@ -169,3 +169,18 @@ def test_it_opens_on_poisson_loss_with_its_menu_recorded_and_light():
 def test_what_it_refuses_and_why(arguments, words):
     with pytest.raises(ValueError, match=words):
         LossLab(*arguments)
+
+
+@pytest.mark.parametrize("extreme", ["max", "min"])
+def test_the_text_compares_all_of_three_values(extreme):
+    """A third argument of np.maximum is not compared, but written over."""
+    y, f = np.array([1.0, 2, 3, 0.2]), np.array([0.3, -2, 1.4, 0.7])
+
+    def loss(f):
+        return np.log1p(np.exp(f)) + getattr(np, extreme)([np.exp(f), y, 2 * f], axis=0) ** 2
+
+    objective, _ = pasted(f"log(1 + exp(f)) + {extreme}({extreme}(exp(f), y), 2f)^2")
+    g, h = objective(y, f)
+    below, here, above = (loss(f + step) for step in (-1e-4, 0, 1e-4))
+    assert g == pytest.approx((above - below) / 2e-4, rel=1e-5)
+    assert h == pytest.approx((above - 2 * here + below) / 1e-8, rel=1e-4)

@@ -1,5 +1,7 @@
 """The text to paste into XGBoost. It is printed from SymPy's g and h, not from what was typed."""
 
+from functools import reduce
+
 import numpy as np
 import sympy
 from sympy.printing.str import StrPrinter
@@ -44,7 +46,9 @@ class _Printer(StrPrinter):
         return f"np.heaviside({self._print(step.args[0])}, 0.5)"
 
     def _print_LatticeOp(self, call: Expr) -> str:
-        return f"np.{call.func.__name__.lower()}imum({self.stringify(call.args, ', ')})"
+        """NumPy compares two at a time, and would write its result over a third."""
+        name = f"np.{call.func.__name__.lower()}imum"
+        return reduce(lambda a, b: f"{name}({a}, {b})", map(self._print, call.args))
 
     _print_Max = _print_Min = _print_LatticeOp
 
