@@ -61,7 +61,9 @@ def test_bad_arguments_are_named(arguments, cause):
         Explain(**{"estimator": stump(), "X": X} | arguments)
 
 
-@pytest.mark.parametrize(("trait", "value"), [("row", 0), ("tree", 2), ("class_label", "a")])
+@pytest.mark.parametrize(
+    ("trait", "value"), [("row", 0), ("tree", 0), ("tree", 2), ("class_label", "a")]
+)
 def test_traits_stay_within_the_model(trait, value):
     with pytest.raises(ValueError, match=trait):
         setattr(Explain(stump(), X), trait, value)

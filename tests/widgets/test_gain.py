@@ -61,6 +61,6 @@ def test_settings_snap_to_the_grid_and_reach_the_still_picture():
     still = widget._repr_mimebundle_()[0]["text/html"]
     assert "x₁ &lt; 3.5, which lowers the cost by 30.00" in still  # ½(144/6 + 144/4)
     assert "κ = 7" in still
-    for name, value in [("cut", 7), ("l2", -1), ("leaf_penalty", np.nan)]:
+    for name, value in [("cut", -1), ("cut", 7), ("l2", -1), ("leaf_penalty", np.nan)]:
         with pytest.raises(ValueError, match=name):
             setattr(widget, name, value)

@@ -37,6 +37,6 @@ def test_traits_follow_the_browser_and_reach_the_still_picture():
     [("classification", "log", 0, np.log(2), 0.5), ("regression", "huber", -5, 8, -2)],
 )
 def test_the_still_curves_pass_through_points_found_by_hand(kind, name, at, loss, pull):
-    panels = losses_picture(kind, [name]).panels
+    panels = losses_picture(kind, [name], gradient=True, delta=2).panels
     heights = [np.interp(at, *axes.lines[0].get_data()) for axes in panels]
     assert heights == pytest.approx([loss, pull])

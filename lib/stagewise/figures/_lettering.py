@@ -12,6 +12,11 @@ from matplotlib.font_manager import FontProperties, findfont, get_font
 _POINTS_PER_INCH = 72
 
 
+def literal(text: str) -> str:
+    """A reader's name, which matplotlib must not set as mathematics between its dollar signs."""
+    return text.replace("$", r"\$")
+
+
 def _needs_browser(letter: str, font: FontProperties) -> bool:
     """Whether the font lacks it, or it runs from right to left, which matplotlib may not know."""
     is_missing = get_font(findfont(font)).get_char_index(ord(letter)) == 0

@@ -8,6 +8,7 @@ from matplotlib.ticker import MaxNLocator
 
 from stagewise.core.tree import Array, Tree
 from stagewise.datasets import Dataset
+from stagewise.figures._lettering import literal
 from stagewise.figures.palette import MUTED, NEGATIVE, PAPER, POSITIVE
 from stagewise.figures.picture import panel
 
@@ -39,7 +40,7 @@ def data_panel(data: Dataset, count: int, title: str) -> Axes:
     across, up = row_places(data, data.y).T
     axes = panel(height, width, title=title, xlim=padded(across), ylim=padded(up))
     for axis, name in zip((axes.xaxis, axes.yaxis), (*data.feature_names, "y"), strict=False):
-        axis.set_label_text(name.replace("$", r"\$"))
+        axis.set_label_text(literal(name))
         axis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     return axes
 

@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike
 from stagewise.figures import palette
 from stagewise.figures.picture import Picture, panel, styled
 
-_COLOURS = [palette.ACCENT, palette.SECOND, palette.POSITIVE, palette.NEGATIVE, palette.MUTED]
 _DASHES = ["-", "--", "-.", ":"]
 
 
@@ -41,7 +40,7 @@ def curves_picture(
 
 
 def _draw_curves(axes: Axes, curves: Mapping[str, ArrayLike]) -> None:
-    for (name, curve), colour, dash in zip(curves.items(), cycle(_COLOURS), cycle(_DASHES)):
+    for (name, curve), colour, dash in zip(curves.items(), cycle(palette._IN_TURN), cycle(_DASHES)):
         runs = np.atleast_2d(np.asarray(curve, dtype=float))
         # Long curves are thinned to about the picture's resolution, to keep the page light.
         kept = np.unique(np.geomspace(1, runs.shape[1], 300).round().astype(int))

@@ -7,7 +7,9 @@ import numpy as np
 from stagewise.core.ensemble import Ensemble
 from stagewise.datasets import Dataset
 from stagewise.figures import palette
+from stagewise.figures._lettering import literal
 from stagewise.figures.picture import Picture, panel, styled
+from stagewise.figures.regions import _check_rounds
 
 
 @styled
@@ -18,8 +20,9 @@ def fits_picture(
     x = np.linspace(data.X.min(), data.X.max(), 600)
     panels = []
     for title, (model, rounds) in fits.items():
+        _check_rounds(model, [rounds])
         score = list(model.staged_scores(x[:, None]))[rounds - 1]
-        axes = panel(2.6, title=title, xlabel=data.feature_names[0], ylabel="y")
+        axes = panel(2.6, title=title, xlabel=literal(data.feature_names[0]), ylabel="y")
         axes.plot(data.X[:, 0], data.y, "o", color=palette.MUTED, markersize=3, markeredgewidth=0)
         axes.plot(x, score, color=palette.ACCENT, drawstyle="steps-mid")
         panels.append(axes)

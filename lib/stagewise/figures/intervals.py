@@ -11,8 +11,7 @@ from stagewise.figures.picture import Picture, panel, styled
 
 Groups = Mapping[str, Mapping[str, tuple[float, float]]]
 
-_COLOURS = [palette.ACCENT, palette.SECOND, palette.POSITIVE, palette.NEGATIVE]
-_LOOKS = list(zip(_COLOURS, "osD^", strict=True))
+_LOOKS = list(zip(palette._IN_TURN, "osD^", strict=False))
 _HEADING = 1.9  # the room above a group, in lines
 
 

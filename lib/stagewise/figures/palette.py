@@ -18,6 +18,7 @@ LIGHT = {role: light for role, (light, _) in _LIGHT_AND_DARK.items()}
 INK, MUTED, GRID, PAPER = LIGHT["ink"], LIGHT["muted"], LIGHT["grid"], LIGHT["paper"]
 POSITIVE, NEGATIVE = LIGHT["positive"], LIGHT["negative"]
 ACCENT, SECOND, ALERT = LIGHT["accent"], LIGHT["second"], LIGHT["alert"]
+_IN_TURN = (ACCENT, SECOND, POSITIVE, NEGATIVE, MUTED)  # for the lines of one panel
 
 
 def css_variables() -> str:

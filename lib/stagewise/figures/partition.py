@@ -10,6 +10,8 @@ from stagewise.core.rules import Gradient
 from stagewise.core.tree import Array, Tree
 from stagewise.datasets import Dataset
 from stagewise.figures import palette
+from stagewise.figures._lettering import literal
+from stagewise.figures._plane import boxes_in_view
 from stagewise.figures.picture import Picture, panel, styled
 
 _MOST_ROWS_TO_NUMBER = 20
@@ -48,14 +50,14 @@ def partition_picture(
 
 
 def _regions(data: Dataset, tree: Tree, width: float) -> Axes:
-    frame, (across, up) = _frame(data), data.feature_names
-    axes = panel(min(3.3, width + 0.1), width, title=data.name, xlabel=across, ylabel=up)
+    frame, (title, across, up) = _frame(data), map(literal, (data.name, *data.feature_names))
+    axes = panel(min(3.3, width + 0.1), width, title=title, xlabel=across, ylabel=up)
     axes.set(xlim=frame[0], ylim=frame[1])
     is_numbered = not data.is_classification and len(data.y) <= _MOST_ROWS_TO_NUMBER
     centre = 0.0 if data.is_classification else data.y.mean()
     reach = np.abs(data.y - centre).max() or 1
-    for j, (leaf, box) in enumerate(zip(tree.leaves(), tree.boxes(2), strict=True), start=1):
-        (left, right), (bottom, top) = np.clip(box, frame[:, :1], frame[:, 1:])
+    regions = zip(tree.leaves(), boxes_in_view(axes, tree), strict=True)
+    for j, (leaf, ((left, right), (bottom, top))) in enumerate(regions, start=1):
         colour = palette.POSITIVE if leaf.value > centre else palette.NEGATIVE
         fill = (colour, 0.25 * min(1, abs(leaf.value - centre) / reach))
         size = (right - left, top - bottom)

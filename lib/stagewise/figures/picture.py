@@ -29,9 +29,7 @@ _STYLE: dict[Any, Any] = {
     "axes.linewidth": 0.7,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.prop_cycle": cycler(
-        color=[palette.ACCENT, palette.SECOND, palette.POSITIVE, palette.NEGATIVE, palette.MUTED]
-    ),
+    "axes.prop_cycle": cycler(color=palette._IN_TURN),
     "xtick.color": palette.MUTED,
     "ytick.color": palette.MUTED,
     "grid.color": palette.GRID,

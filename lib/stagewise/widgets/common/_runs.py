@@ -14,7 +14,8 @@ from stagewise.core.rules import Rule
 from stagewise.core.schedules import Rate
 from stagewise.datasets import Dataset
 from stagewise.estimators._data import checked_weights
-from stagewise.views._record import Json, record, record_classes
+from stagewise.views._record import record, record_classes
+from stagewise.views._trees import Json
 from stagewise.widgets.common._fitted import class_names, with_targets
 
 _Option = TypeVar("_Option")

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from stagewise.figures import palette
+from stagewise.figures._lettering import literal
 from stagewise.figures.picture import Picture, panel, styled
 
 
@@ -32,7 +33,7 @@ def credit_picture(
     names, values = zip(*credits, strict=True)
     axes = panel(width=4.4, xlabel="contribution to the score")
     colours = [palette.POSITIVE if value > 0 else palette.NEGATIVE for value in values]
-    labels = [name[:24].replace("$", r"\$") for name in names]
+    labels = [literal(name[:24]) for name in names]
     axes.barh(-np.arange(len(values)), values, color=colours, tick_label=labels)
     caption = f"The features bring row {row} from a base value of {base:z.4g} to {score:z.4g}."
     alt = "A bar for each feature, as long as its contribution to the score."

@@ -13,6 +13,7 @@ from stagewise.views._record import drawn_rows, points
 from stagewise.views._trees import Json, encoded, finite
 from stagewise.widgets.common._base import Widget
 from stagewise.widgets.common._fitted import Words, described, opened
+from stagewise.widgets.common._traits import one_of, within
 from stagewise.widgets.explain._still import credit_picture, waterfall_picture
 
 _MOST_BARS = 50
@@ -86,15 +87,11 @@ class Explain(Widget):
 
     @traitlets.validate("tree")
     def _valid_tree(self, proposal: Any) -> int:
-        if not 1 <= proposal.value <= (rounds := len(self.account["trees"][0])):
-            raise ValueError(f"tree must be from 1 to {rounds}, not {proposal.value}")
-        return proposal.value
+        return within(proposal, 1, len(self.account["trees"][0]))
 
     @traitlets.validate("class_label")
     def _valid_class(self, proposal: Any) -> str:
-        if proposal.value not in (known := ["", *(self.account["classes"] or [])]):
-            raise ValueError(f"class_label must be one of {known}, not {proposal.value!r}")
-        return proposal.value
+        return one_of(proposal, ["", *(self.account["classes"] or [])])
 
     def _still(self) -> str:
         point = self.account["points"]["rows"].index(self.row)

@@ -8,6 +8,7 @@ from stagewise.core.rules import Newton
 from stagewise.core.tree import Array
 from stagewise.datasets import Dataset
 from stagewise.figures import palette
+from stagewise.figures._lettering import literal
 from stagewise.figures.picture import Picture, panel, styled
 
 
@@ -18,24 +19,20 @@ def _scan(values: Array, statistics: Array) -> tuple[Array, Array]:
 
 
 @styled
-def gain_picture(data: Dataset, rule: Newton, start: float | None = None) -> Picture:
+def gain_picture(data: Dataset, rule: Newton, start: float) -> Picture:
     """A panel of bars for each feature, with the price of a leaf drawn across them."""
-    score = np.full(len(data.y), rule.start(data.y) if start is None else start, dtype=float)
+    score = np.full(len(data.y), start, dtype=float)
     statistics = rule.statistics(data.y, score)
     total = statistics.sum(axis=1, keepdims=True)
     panels, peaks = [], []
     for name, values in zip(data.feature_names, data.X.T, strict=True):
         thresholds, left = _scan(values, statistics)
-        if not len(thresholds):
-            continue
         falls = rule.cost(*total) - rule.cost(*left) - rule.cost(*(total - left))
-        axes = panel(2.4, xlabel=f"threshold on {name}", ylabel="fall in cost")
+        axes = panel(2.4, xlabel=f"threshold on {literal(name)}", ylabel="fall in cost")
         axes.bar(thresholds, falls, 0.3 * np.ptp(values) / len(thresholds), color=palette.ACCENT)
         axes.axhline(rule.leaf_penalty, color=palette.SECOND, linestyle="--", linewidth=1.2)
         panels.append(axes)
         peaks.append((falls.max(), f"{name} < {thresholds[falls.argmax()]:.4g}"))
-    if not panels:
-        raise ValueError("data has no feature with two different values, so nothing to split")
     heights = [axes.get_ylim() for axes in panels]
     for axes in panels:
         axes.set_ylim(np.min(heights), np.max(heights))

@@ -15,6 +15,7 @@ from stagewise.datasets import Dataset, running_table
 from stagewise.views._trees import Json, encoded
 from stagewise.widgets.common._base import Widget
 from stagewise.widgets.common._drawable import check_drawable
+from stagewise.widgets.common._traits import within
 from stagewise.widgets.gain._still import _scan, gain_picture
 
 _L2_GRID = [0, 0.5, 1, 2, 3, 5, 7, 10, 20, 50]
@@ -55,9 +56,7 @@ class Gain(Widget):
 
     @traitlets.validate("cut")
     def _valid_cut(self, proposal: Any) -> int:
-        if not 0 <= proposal.value < (count := len(self.content["cuts"])):
-            raise ValueError(f"cut must be from 0 to {count - 1}, not {proposal.value}")
-        return proposal.value
+        return within(proposal, 0, len(self.content["cuts"]) - 1)
 
     @traitlets.validate("l2", "leaf_penalty")
     def _on_the_grid(self, proposal: Any) -> float:

@@ -9,10 +9,6 @@ from stagewise.figures import palette
 from stagewise.figures.picture import Picture, panel, styled
 from stagewise.views._named_losses import loss_named
 
-_NAMES = {
-    "classification": ("zero-one", "exponential", "log", "squared"),
-    "regression": ("squared", "absolute", "huber"),
-}
 _REACH = {"classification": 3.0, "regression": 5.0}
 _LOOKS = {
     "zero-one": ("0-1", palette.INK, "-"),
@@ -22,15 +18,6 @@ _LOOKS = {
     "absolute": ("absolute", palette.SECOND, "--"),
     "huber": ("Huber", palette.ACCENT, "-"),
 }
-
-
-def _chosen(kind: str, show: Sequence[str] | None) -> list[str]:
-    if kind not in _NAMES:
-        raise ValueError(f"kind must be 'classification' or 'regression', not {kind!r}")
-    names = list(_NAMES[kind] if show is None else [show] if isinstance(show, str) else show)
-    if not names or any(name not in _NAMES[kind] or names.count(name) > 1 for name in names):
-        raise ValueError(f"show must pick from {_NAMES[kind]}, each once at most, not {show!r}")
-    return names
 
 
 def _loss_and_pull(kind: str, name: str, at: Array, delta: float) -> tuple[Array, Array]:
@@ -43,14 +30,9 @@ def _loss_and_pull(kind: str, name: str, at: Array, delta: float) -> tuple[Array
 
 
 @styled
-def losses_picture(
-    kind: str = "classification",
-    show: Sequence[str] | None = None,
-    gradient: bool = True,
-    delta: float = 2.0,
-) -> Picture:
+def losses_picture(kind: str, names: Sequence[str], gradient: bool, delta: float) -> Picture:
     """The losses against the margin or the residual and, with `gradient`, their pulls."""
-    names, labelled = _chosen(kind, show), kind == "classification"
+    labelled = kind == "classification"
     at = np.linspace(-_REACH[kind], _REACH[kind], 401)
     axis = "margin yf" if labelled else "residual y − f"
     losses = panel(xlabel=axis, ylabel="loss", ylim=(-0.2, 6 if labelled else 10))

@@ -6,8 +6,12 @@ from typing import Any
 import traitlets
 
 from stagewise.widgets.common._base import Widget
-from stagewise.widgets.losses._still import _REACH, _chosen, losses_picture
+from stagewise.widgets.losses._still import _REACH, losses_picture
 
+_NAMES = {
+    "classification": ("zero-one", "exponential", "log", "squared"),
+    "regression": ("squared", "absolute", "huber"),
+}
 _FIRST_POSITION = {"classification": -1.0, "regression": 2.5}
 
 
@@ -50,3 +54,12 @@ class Losses(Widget):
 
     def _still(self) -> str:
         return losses_picture(self.kind, self.show, self.gradient, self.delta)._repr_html_()
+
+
+def _chosen(kind: str, show: Sequence[str] | None) -> list[str]:
+    if kind not in _NAMES:
+        raise ValueError(f"kind must be 'classification' or 'regression', not {kind!r}")
+    names = list(_NAMES[kind] if show is None else [show] if isinstance(show, str) else show)
+    if not names or any(name not in _NAMES[kind] or names.count(name) > 1 for name in names):
+        raise ValueError(f"show must pick from {_NAMES[kind]}, each once at most, not {show!r}")
+    return names

@@ -11,6 +11,7 @@ from stagewise.datasets import Dataset, running_table
 from stagewise.figures.penalties import path_picture
 from stagewise.widgets.common._base import Widget
 from stagewise.widgets.common._drawable import check_drawable
+from stagewise.widgets.common._traits import within
 
 _NOTCHES = 40
 _USES_L2_AND_L1 = {"lasso": (0, 1), "ridge": (1, 0), "elastic net": (1, 1)}
@@ -45,9 +46,7 @@ class Penalty(Widget):
 
     @traitlets.validate("notch")
     def _valid_notch(self, proposal: Any) -> int:
-        if not 0 <= proposal.value <= _NOTCHES:
-            raise ValueError(f"notch must be from 0 to {_NOTCHES}, not {proposal.value}")
-        return proposal.value
+        return within(proposal, 0, _NOTCHES)
 
     def _still(self) -> str:
         path = self.content["paths"][self.penalty]

@@ -9,7 +9,7 @@ from stagewise.figures.regions import model_picture
 from stagewise.views import _playground_challenges, _playground_settings
 from stagewise.views._playground_fit import fitted, play, toy_sets
 from stagewise.views._playground_table import MOST_BYTES, open_table
-from stagewise.views._record import Json
+from stagewise.views._trees import Json
 from stagewise.widgets.common._base import Widget
 
 

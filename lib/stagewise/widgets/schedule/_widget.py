@@ -13,6 +13,7 @@ from stagewise.datasets import Dataset, toy
 from stagewise.figures.curves import curves_picture
 from stagewise.widgets.common._base import Widget
 from stagewise.widgets.common._drawable import check_drawable
+from stagewise.widgets.common._traits import short
 
 _ROUNDS = 200
 _FIRST_RATES = [0.02, 0.05, 0.1, 0.2, 0.5, 1.0]
@@ -60,7 +61,7 @@ class Schedule(Widget):
                     train.X, train.y, Gradient(Squared()), _ROUNDS, rate=rate, leaves=leaves
                 )
                 errors = {"train": _errors(model, train), "test": _errors(model, test)}
-                runs.setdefault(name, []).append({"rates": _short(model.rates)} | errors)
+                runs.setdefault(name, []).append({"rates": short(model.rates)} | errors)
         self.set_trait("content", {"firsts": _FIRST_RATES, "runs": runs})
         super().__init__()
 
@@ -110,9 +111,4 @@ def _check(train: Dataset, test: Dataset, leaves: int) -> None:
 
 
 def _errors(model: Ensemble, data: Dataset) -> list[float]:
-    return _short([np.mean((data.y - score) ** 2) for score in model.staged_scores(data.X)])
-
-
-def _short(values: list[Any]) -> list[float]:
-    """Four digits are more than the picture shows, and keep the page light."""
-    return [float(f"{value:.4g}") for value in values]
+    return short([np.mean((data.y - score) ** 2) for score in model.staged_scores(data.X)])

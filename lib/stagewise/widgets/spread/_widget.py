@@ -8,9 +8,11 @@ import traitlets
 from numpy.typing import ArrayLike
 
 from stagewise.core.tree import Array
+from stagewise.figures._lettering import literal
 from stagewise.figures._lines import lines_picture
 from stagewise.figures.picture import Picture
 from stagewise.widgets.common._base import Widget
+from stagewise.widgets.common._traits import short, within
 
 _STOPS = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500)
 _MOST_DRAWN = 8
@@ -39,16 +41,15 @@ class Spread(Widget):
             {"name": name, "stages": [_stage(fit[:, m - 1, order], truth[order]) for m in stops]}
             for name, fit in arrays.items()
         ]
-        curve = {"x": x[order].tolist(), "truth": _short(truth[order])}
+        curve = {"x": x[order].tolist(), "truth": short(truth[order])}
         self.set_trait("content", curve | {"stops": stops, "methods": methods})
         super().__init__()
 
     @traitlets.validate("trees")
     def _nearest_stop(self, proposal: Any) -> int:
         stops = self.content["stops"]
-        if not 1 <= proposal.value <= stops[-1]:
-            raise ValueError(f"trees must be from 1 to {stops[-1]}, not {proposal.value}")
-        return min(stops, key=lambda stop: abs(stop - proposal.value))
+        trees = within(proposal, 1, stops[-1])
+        return min(stops, key=lambda stop: abs(stop - trees))
 
     def _still(self) -> str:
         x, at = self.content["x"], self.content["stops"].index(self.trees)
@@ -57,7 +58,7 @@ class Spread(Widget):
             lines_picture(
                 {f"set {k + 1}": (x, method["stages"][at]["fits"][k]) for k in (0, 1)},
                 guides={"truth": (x, self.content["truth"])},
-                title=method["name"].replace("$", r"\$"),
+                title=literal(method["name"]),
                 alt=alt,
             ).panels[0]
             for method in self.content["methods"]
@@ -77,12 +78,8 @@ def _check(x: Array, truth: Array, fits: list[Array]) -> None:
 def _stage(fits: Array, truth: Array) -> dict[str, Any]:
     mean = fits.mean(axis=0)
     return {
-        "fits": [_short(fit) for fit in fits[:_MOST_DRAWN]],
-        "mean": _short(mean),
+        "fits": [short(fit) for fit in fits[:_MOST_DRAWN]],
+        "mean": short(mean),
         "bias": float(np.mean((mean - truth) ** 2)),
         "variance": float(fits.var(axis=0).mean()),
     }
-
-
-def _short(values: Array) -> list[float]:
-    return [float(f"{value:.4g}") for value in values]

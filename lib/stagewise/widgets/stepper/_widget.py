@@ -17,6 +17,7 @@ from stagewise.views._record import drawn_rows
 from stagewise.widgets.common._base import Widget
 from stagewise.widgets.common._fitted import Words, described, leading_features, opened
 from stagewise.widgets.common._runs import Run, estimator_runs, fitted_runs, packed
+from stagewise.widgets.common._traits import one_of, within
 
 _MENUS = ("rule_label", "class_label", "dataset", "size")
 _VIEW = ("round", "phase", "region", "point", "features", "folded", "slide")
@@ -105,16 +106,12 @@ class Stepper(Widget):
                 last = self._columns - 1
                 raise ValueError(f"features must be two columns from 0 to {last}, not {value}")
         elif name in _MENUS:
-            options = list(dict.fromkeys(run.choice[name] for run in runs))
-            if value not in options:
-                raise ValueError(f"{name} must be one of {options}, not {value!r}")
+            one_of(proposal, dict.fromkeys(run.choice[name] for run in runs))
         elif name == "point":
             if value and not any(value in run.recorded["points"]["rows"] for run in runs):
                 raise ValueError(f"point must be 0 or the number of a drawn row, not {value}")
         elif name not in ("folded", "slide"):
-            low, high = self._limits(name)
-            if not low <= value <= high:
-                raise ValueError(f"{name} must be from {low} to {high}, not {value}")
+            within(proposal, *self._limits(name))
         return value
 
     def _limits(self, name: str) -> tuple[int, int]:

@@ -6,6 +6,7 @@ import numpy as np
 import traitlets
 
 from stagewise.widgets.common._base import Widget
+from stagewise.widgets.common._traits import one_of
 from stagewise.widgets.taylor._setups import LOSSES, MOST_ROWS, SETUPS
 from stagewise.widgets.taylor._still import taylor_picture
 
@@ -45,9 +46,7 @@ class Taylor(Widget):
 
     @traitlets.validate("loss")
     def _valid_loss(self, proposal: Any) -> str:
-        if proposal.value not in LOSSES:
-            raise ValueError(f"loss must be one of {list(LOSSES)}, not {proposal.value!r}")
-        return proposal.value
+        return one_of(proposal, LOSSES)
 
     @traitlets.validate("rows", "row", "l2", "nudge", "targets", "scores")
     def _within_the_controls(self, proposal: Any) -> Any:

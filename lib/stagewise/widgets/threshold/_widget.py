@@ -10,8 +10,10 @@ from numpy.typing import ArrayLike
 from stagewise.core.tree import Array, Mask
 from stagewise.figures._lines import lines_picture
 from stagewise.widgets.common._base import Widget
+from stagewise.widgets.common._traits import one_of, within
 
-_CUTS = np.arange(-70, 51) / 10  # the thresholds on offer, as scores
+_LOWEST, _HIGHEST = -7, 5
+_CUTS = np.arange(10 * _LOWEST, 10 * _HIGHEST + 1) / 10  # the thresholds on offer, as scores
 
 
 class Threshold(Widget):
@@ -48,15 +50,11 @@ class Threshold(Widget):
 
     @traitlets.validate("weight")
     def _fitted_weight(self, proposal: Any) -> float:
-        if proposal.value not in (weights := self.content["weights"]):
-            raise ValueError(f"weight must be one of {weights}, not {proposal.value}")
-        return proposal.value
+        return one_of(proposal, self.content["weights"])
 
     @traitlets.validate("cut")
     def _nearest_cut(self, proposal: Any) -> float:
-        if not _CUTS[0] <= proposal.value <= _CUTS[-1]:
-            raise ValueError(f"cut must be from -7 to 5, not {proposal.value}")
-        return round(proposal.value, 1)
+        return round(within(proposal, _LOWEST, _HIGHEST), 1)
 
     def _still(self) -> str:
         content = self.content
