@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from stagewise.formats import read_table
-from stagewise.formats._tables.read import MAX_BYTES, read_bytes
+from stagewise.formats._tables.read import MAX_BYTES, list_columns
 
 REFUSED = {
     "point or thousands": ("x;y\n950;0\n1.234;1\n", "Line 3, column 'x': '1.234' is amb.*decimal="),
@@ -91,9 +91,9 @@ def test_too_many_lines_are_refused(read):
 
 def test_the_page_sets_its_own_limit():
     data = b"x,y\n1,2\n"
-    assert read_bytes(data, "a.csv", "y", limit=8).y.tolist() == [2]
+    assert list_columns(data, "a.csv", limit=8) == ["x", "y"]
     with pytest.raises(ValueError, match="has 8 bytes"):
-        read_bytes(data, "a.csv", "y", limit=7)
+        list_columns(data, "a.csv", limit=7)
 
 
 def test_the_reader_imports_without_scikit_learn():

@@ -76,9 +76,8 @@ def xgboost_plan(sums: Array, rule: Rule) -> tuple[Rows, Mask]:
     k = sums.shape[-1] - 1
     leaves = np.zeros(sums.shape[1:], dtype=np.float32)
     if k >= _ONE_AT_A_TIME:
-        leaves[:] = rule.leaf_values(
-            cast(Regions, SimpleNamespace(sums=sums))
-        )  # it needs only the sums
+        # The rule needs only the sums.
+        leaves[:] = rule.leaf_values(cast(Regions, SimpleNamespace(sums=sums)))
     leaves[:, k] = np.inf
     return leaves.argsort(kind="stable"), _candidates(k)
 

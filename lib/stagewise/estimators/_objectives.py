@@ -84,16 +84,10 @@ class _PoissonLikelihood(Poisson):
         return np.exp(score) - y * score + gammaln(y + 1)
 
 
-def measurable(loss: Loss) -> Loss:
-    """XGBoost judges a function, which has no value, by the usual loss of its task."""
-    if isinstance(loss, Function):
-        return Logistic() if loss.has_classes else Squared()
-    return loss
-
-
 def metric(loss: Loss) -> tuple[str, Loss]:
     """The name of XGBoost's default metric, and the loss whose mean gives it."""
-    loss = measurable(loss)
+    if isinstance(loss, Function):  # it has no value, so the usual loss of its task judges it
+        loss = Logistic() if loss.has_classes else Squared()
     if type(loss) is Poisson:
         return "poisson-nloglik", _PoissonLikelihood()
     names: dict[type, str] = {Squared: "rmse", Logistic: "logloss", Softmax: "mlogloss"}

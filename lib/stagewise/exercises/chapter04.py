@@ -49,8 +49,8 @@ EXERCISES = [
         ],
         hint="Work out $-y f$ for each row.",
         solution="The weights $e^{-yf}$ are $e^{-3}$, $e^{0.5}$, $e^{1}$ and $e^{-2}$. A row "
-        "counts "
-        "for as much as it is losing, so the one furthest on the wrong side of zero counts most.",
+        "counts for as much as it is losing, so the one furthest on the wrong side of zero counts "
+        "most.",
     ),
     Number(
         id="exponential-leaf-by-hand",
@@ -115,8 +115,8 @@ EXERCISES = [
     Choice(
         id="same-regions-again",
         question="A round has just added the constants of (10.32). Suppose that the next "
-        "round were "
-        "made to use the very same regions, with the new weights. What constants would it find?",
+        "round were made to use the very same regions, with the new weights. What constants would "
+        "it find?",
         options=[
             Option(
                 "The same ones, since the regions hold the same rows.",

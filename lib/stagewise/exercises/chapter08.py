@@ -129,8 +129,7 @@ EXERCISES = [
         id="lambda-tilts-the-leaves",
         question=r"With $\lambda = 0$, a stump's two leaves are $+4$ and $-1$, with $H = 2$ and "
         r"$H = 18$. Keep its regions, and raise $\lambda$. At what $\lambda$ is the first "
-        r"leaf only "
-        "twice the size of the second?",
+        "leaf only twice the size of the second?",
         answer=18 / 7,
         decimals=2,
         slips=[

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from stagewise.views._playground_settings import complete
-from stagewise.views._record import Json
+from stagewise.views._trees import Json
 
 
 @dataclass(frozen=True)

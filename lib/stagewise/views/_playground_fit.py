@@ -13,7 +13,8 @@ from stagewise.datasets import Dataset, toy
 from stagewise.views._named_losses import loss_named
 from stagewise.views._playground_challenges import judge
 from stagewise.views._playground_settings import DATA, MOST_ROWS, complete
-from stagewise.views._record import Json, record
+from stagewise.views._record import record
+from stagewise.views._trees import Json
 
 TEST_ROWS = 1000
 

@@ -9,7 +9,7 @@ from numbers import Real
 from typing import Any
 
 from stagewise.datasets import TOY_NAMES, toy
-from stagewise.views._record import Json
+from stagewise.views._trees import Json
 
 MOST_ROWS = 200  # added points are numbered from here on
 MOST_EDITS = 100

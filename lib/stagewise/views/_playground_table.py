@@ -13,7 +13,7 @@ from stagewise.core.tree import Array, Rows
 from stagewise.formats._tables.header import NoHeader
 from stagewise.formats._tables.read import Table, list_columns, read_bytes
 from stagewise.formats._wording import counted, listed, shown
-from stagewise.views._record import Json
+from stagewise.views._trees import Json
 
 MOST_BYTES = 5_000_000
 MOST_ROWS = 5000

@@ -63,7 +63,7 @@ def grade_formula(exercise: Formula, text: str) -> Verdict:
     for position, slip in enumerate(exercise.slips):
         if _agree(typed, parse(slip.answer, dialect), points):
             return Verdict("wrong", feedback=position)
-    if all(math.isnan(value_at(typed, point)) for point in points):
+    if not _has_value(typed, points):
         raise Unreadable("That has no finite value.")
     if _agree(("negate", typed), answer, points):
         return Verdict("wrong", "The size is right. Check the sign.")
@@ -76,11 +76,11 @@ def grade_formula(exercise: Formula, text: str) -> Verdict:
 
 def _agree(first: Tree, second: Tree, points: list[dict[str, float]]) -> bool:
     """Unlike `simplify`, a comparison of values always ends, and sees through abs and max."""
-    return bool(_defined(first, points)) and not any(_differ(first, second, p) for p in points)
+    return _has_value(first, points) and not any(_differ(first, second, p) for p in points)
 
 
-def _defined(tree: Tree, points: list[dict[str, float]]) -> list[dict[str, float]]:
-    return [point for point in points if not math.isnan(value_at(tree, point))]
+def _has_value(tree: Tree, points: list[dict[str, float]]) -> bool:
+    return not all(math.isnan(value_at(tree, point)) for point in points)
 
 
 def _differ(first: Tree, second: Tree, point: Mapping[str, float]) -> bool:

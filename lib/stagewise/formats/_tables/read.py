@@ -147,7 +147,6 @@ def read_bytes(
     name: str,
     target: str,
     *,
-    limit: int = MAX_BYTES,
     encoding: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
@@ -156,14 +155,14 @@ def read_bytes(
     names: Sequence[str] | None = None,
     missing: Sequence[str] | None = None,
 ) -> Table:
-    """`read_table` for a file that is already in memory, and at most `limit` bytes long."""
+    """`read_table` for a file that is already in memory."""
     if not isinstance(target, str):
         raise ValueError(f"target must be a column's name, not {target!r}.")
     if decimal not in (None, ".", ","):
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
     blanks = None if missing is None else frozenset(cell.strip() for cell in _each(missing))
     notes: list[str] = []
-    text, layout = _open(data, name, target, limit, encoding, delimiter, names, notes)
+    text, layout = _open(data, name, target, MAX_BYTES, encoding, delimiter, names, notes)
     names = name_columns(layout.header, notes)
     asked, target = target, _find(target, names, layout)
     if asked != target:

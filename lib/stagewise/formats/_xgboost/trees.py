@@ -87,10 +87,11 @@ def read_nodes(saved: Any, position: int, features: int) -> Nodes:
     keys = ("split_conditions", "base_weights", "loss_changes", "sum_hessian")
     numbers = [floats(key) for key in keys]
     for key, values in zip(keys, numbers, strict=True):
-        # A threshold below every number is a fair way to part the missing rows from the rest.
-        allowed = (key == "split_conditions") & (left != _NO_CHILD) & (values == -np.inf)
-        allowed |= (key == "split_conditions") & (left != _NO_CHILD) & np.isin(range(size), [*sets])
-        if not (np.isfinite(values) | allowed)[order].all():
+        allowed = np.isfinite(values)
+        if key == "split_conditions":
+            # A threshold below every number is a fair way to part the missing rows from the rest.
+            allowed |= (left != _NO_CHILD) & ((values == -np.inf) | np.isin(range(size), [*sets]))
+        if not allowed[order].all():
             raise inconsistent(f"{key} of tree {position} holds a number that is not finite")
     number, weight, gain, H = numbers
     return Nodes(order, left, right, feature, missing_left, number, weight, gain, H, sets)
