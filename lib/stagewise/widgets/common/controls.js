@@ -86,7 +86,7 @@ export function toggle(label, onChange) {
 
 /**
  * @param {string} text
- * @param {() => void} onClick
+ * @param {(event: MouseEvent) => void} onClick
  */
 export function button(text, onClick) {
   return html("button", { type: "button", onclick: onClick }, text);

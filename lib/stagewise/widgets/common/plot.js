@@ -8,6 +8,9 @@ import { brief, richSvg } from "./text.js";
 /** @typedef {((value: number) => number) & { invert: (pixel: number) => number }} Scale */
 /** @typedef {ReturnType<typeof plot>} Plot */
 
+/** @type {(value: number, low: number, high: number) => number} */
+export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+
 /**
  * @param {number[]} domain
  * @param {number[]} range
@@ -111,7 +114,7 @@ export function canvas(width, height, label, interactive = false) {
  */
 export function curve({ x, y }, points, classes) {
   // Browsers drop a path that strays millions of pixels away.
-  const pixel = (/** @type {number} */ value) => Math.max(-1e4, Math.min(1e4, value)).toFixed(1);
+  const pixel = (/** @type {number} */ value) => clamp(value, -1e4, 1e4).toFixed(1);
   const d = points.map(([a, b], index) => `${index ? "L" : "M"}${pixel(x(a))},${pixel(y(b))}`);
   return svg("path", { d: d.join(""), class: `sw-line ${classes}` });
 }

@@ -1,7 +1,7 @@
 // A tree diagram: questions above, leaves below, "yes" to the left.
 
 import { html, svg } from "./dom.js";
-import { canvas } from "./plot.js";
+import { canvas, clamp } from "./plot.js";
 import { depthOf, leavesOf } from "./walk.js";
 
 /** @import { Attributes, Child } from "./dom.js" */
@@ -28,7 +28,7 @@ const NARROWEST_LEAF = 52;
  */
 export function treeDiagram(tree, width, label, levels = 0) {
   const leaves = leavesOf(tree).length;
-  const slot = Math.max(NARROWEST_LEAF, Math.min(120, width / leaves));
+  const slot = clamp(width / leaves, NARROWEST_LEAF, 120);
   const fullWidth = Math.max(width, slot * leaves);
   const edges = svg("g", { class: "sw-edges" });
   const nodes = svg("g");

@@ -1,5 +1,6 @@
 // Follow one row down the given trees, and add up the leaves that it reaches.
 
+import { clamp } from "../common/plot.js";
 import { leafAt } from "../common/walk.js";
 
 /** @import { Columns, Fork, Row } from "../common/walk.js" */
@@ -61,7 +62,7 @@ export function extent(account) {
       [low, high] = [Math.min(low, score), Math.max(high, score)];
   const span = high - low || Math.abs(high) || 1;
   const typicalLeaf = span / account.trees[0].length;
-  const suited = Math.min(12, Math.max(0, 2 - Math.floor(Math.log10(typicalLeaf))));
+  const suited = clamp(2 - Math.floor(Math.log10(typicalLeaf)), 0, 12);
   const digits = account.classes ? 3 : suited;
   return { domain: [low - 0.07 * span, high + 0.07 * span], digits };
 }

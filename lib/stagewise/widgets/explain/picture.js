@@ -1,7 +1,7 @@
 // The leaves as a waterfall, and beside it the step from score to probability.
 
 import { svg } from "../common/dom.js";
-import { canvas, curve, dot, note, plot, sample, scale, ticks } from "../common/plot.js";
+import { canvas, clamp, curve, dot, note, plot, sample, scale, ticks } from "../common/plot.js";
 import { fixed, shortened, signed } from "../common/text.js";
 import { probabilities } from "./journey.js";
 
@@ -26,7 +26,7 @@ export function picture(view, width, onPick) {
   const rounds = view.scores[0].length - 1;
   axes.root.addEventListener("click", (event) => {
     const at = axes.x.invert(event.clientX - axes.root.getBoundingClientRect().left);
-    onPick(Math.max(1, Math.min(rounds, Math.round(at))));
+    onPick(clamp(Math.round(at), 1, rounds));
   });
   if (!side) return [axes.root];
   return [axes.root, (view.scores.length > 1 ? shares : sigmoid)(view, axes, side)];
@@ -53,7 +53,7 @@ function waterfall({ scores, chosen, tree, domain, digits }, width) {
   const { x, y, box, layer } = axes;
   const slot = x(1) - x(0);
   const thickness = slot < 4 ? slot : Math.min(46, 0.72 * slot);
-  const band = Math.max(5, Math.min(64, slot));
+  const band = clamp(slot, 5, 64);
   const place = { x: x(tree) - band / 2, y: box.top, width: band, height: box.bottom - box.top };
   layer.append(svg("rect", { ...place, class: "sw-explain-band" }));
   const stairs = (/** @type {number[]} */ line) =>

@@ -1,7 +1,7 @@
 // The rows along one feature, and under them the fall in cost at each of its thresholds.
 
 import { svg } from "../common/dom.js";
-import { marker, note, plot, ticks } from "../common/plot.js";
+import { clamp, marker, note, plot, ticks } from "../common/plot.js";
 import { brief, fixed } from "../common/text.js";
 import { bestCut, bestCuts, fallInCost, sums, tidy } from "./content.js";
 
@@ -89,7 +89,7 @@ function drawFalls({ root, layer, x, y, box }, view) {
   const { content, cut, l2, penalty } = view;
   const cuts = content.cuts.filter((each) => each.feature === cut.feature);
   const gaps = cuts.slice(1).map((each, at) => x(each.threshold) - x(cuts[at].threshold));
-  const width = Math.max(2, Math.min(26, 0.8 * Math.min(...gaps)));
+  const width = clamp(0.8 * Math.min(...gaps), 2, 26);
   const [best, isTied] = [bestCut(view), bestCuts(view).length > 1];
   for (const each of cuts) {
     const fall = fallInCost(content, each, l2);

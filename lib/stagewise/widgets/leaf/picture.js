@@ -1,7 +1,7 @@
 // The two exponentials, their sum and its minimum.
 
 import { svg } from "../common/dom.js";
-import { curve, diamond, dot, note, plot, sample } from "../common/plot.js";
+import { clamp, curve, diamond, dot, note, plot, sample } from "../common/plot.js";
 import { fixed } from "../common/text.js";
 
 /** @import { Plot } from "../common/plot.js" */
@@ -65,7 +65,7 @@ function drawMinimum({ root, layer, x, y, box }, { best, least }) {
     svg("circle", { cx, cy: y(least / 2), r: 3.5, class: "sw-leaf-crossing" }),
     dot(cx, y(least), 5.5, "sw-accent sw-leaf-minimum"),
   );
-  const at = Math.max(box.left + 56, Math.min(box.right - 50, cx));
+  const at = clamp(cx, box.left + 56, box.right - 50);
   const above = Math.max(26, y(least) - 26);
   root.append(
     note(at, above - 15, "their sum is least", "sw-accent", "middle"),

@@ -1,10 +1,8 @@
 // A live cell's code: the book's listing at rest, and the exercises' editor once it is touched.
 
+import { button } from "../common/controls.js";
 import { html } from "../common/dom.js";
 import { codeEditor } from "../exercise/editor.js";
-
-/** @type {(label: string, onclick: (event: MouseEvent) => void) => HTMLButtonElement} */
-export const button = (label, onclick) => html("button", { type: "button", onclick }, label);
 
 /**
  * How many characters of a listing come before the place that was clicked.

@@ -1,8 +1,9 @@
 // Live cells on a built page. book/_cells.py marks them, and book/_live/ runs them.
 
 import { unavailableReason } from "../common/client.js";
+import { button } from "../common/controls.js";
 import { html, refill } from "../common/dom.js";
-import { button, cellCode } from "./code.js";
+import { cellCode } from "./code.js";
 import { addressOf, editStore, isSameCell } from "./edits.js";
 import { cellResult } from "./result.js";
 import { revert, startRun } from "./runner.js";

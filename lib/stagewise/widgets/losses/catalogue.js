@@ -1,5 +1,7 @@
 // Each loss as a function of the margin yf or the residual r, scaled as in core/losses.py.
 
+import { clamp } from "../common/plot.js";
+
 /**
  * @typedef {object} Loss
  * @property {string} title
@@ -104,7 +106,7 @@ const regression = {
       formula: "linear beyond δ",
       look: "sw-accent",
       loss: (r, delta) => (Math.abs(r) <= delta ? 0.5 * r ** 2 : delta * (Math.abs(r) - delta / 2)),
-      pull: (r, delta) => Math.max(-delta, Math.min(delta, r)),
+      pull: (r, delta) => clamp(r, -delta, delta),
       labelAt: { loss: -4.7, pull: 4.9 },
     },
   },

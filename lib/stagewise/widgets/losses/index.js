@@ -4,7 +4,7 @@ import { slider } from "../common/controls.js";
 import { html, refill, widgetRoot } from "../common/dom.js";
 import { onDrag } from "../common/drag.js";
 import { update, watch } from "../common/model.js";
-import { widthOf } from "../common/plot.js";
+import { clamp, widthOf } from "../common/plot.js";
 import { fixed } from "../common/text.js";
 import { KINDS } from "./catalogue.js";
 import { panel } from "./panel.js";
@@ -22,7 +22,7 @@ function render({ model, el }) {
   const tenths = { step: 0.1, format: (/** @type {number} */ value) => fixed(value, 1) };
   /** @param {number} to */
   const move = (to) => {
-    const within = Math.max(-kind.reach, Math.min(kind.reach, to));
+    const within = clamp(to, -kind.reach, kind.reach);
     update(model, { position: Math.round(10 * within) / 10 });
   };
   const [min, max] = [-kind.reach, kind.reach];

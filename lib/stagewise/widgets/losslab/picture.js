@@ -1,7 +1,7 @@
 // One region's true loss, its parabola at the rows' score, and the leaf that each gives.
 
 import { html, svg } from "../common/dom.js";
-import { curve, diamond, note, plot, sample } from "../common/plot.js";
+import { clamp, curve, diamond, dot, note, plot, sample } from "../common/plot.js";
 import { brief, fixed, signed } from "../common/text.js";
 
 /** @import { Region } from "./sections.js" */
@@ -55,7 +55,7 @@ export function regionPicture(region, k, width) {
 
   /** @type {(to: number, height: number, row: number, name: string, colour: string) => SVGElement[]} */
   function leaf(to, height, row, name, colour) {
-    const end = Math.max(box.left, Math.min(box.right, x(to)));
+    const end = clamp(x(to), box.left, box.right);
     const [level, way] = [box.bottom - 9 - 17 * row, Math.sign(end - x(f))];
     const head = Math.abs(end - x(f)) > 6 ? `m${-6 * way},-4l${6 * way},4l${-6 * way},4` : "";
     const [left, right] = [Math.min(end, x(f)), Math.max(end, x(f))];
@@ -82,14 +82,14 @@ export function regionPicture(region, k, width) {
   if (best)
     layer.append(
       ...leaf(best[0], best[1], 1, "exact", "sw-accent"),
-      svg("circle", { cx: x(best[0]), cy: y(best[1]), r: 5.5, class: "sw-mark sw-accent" }),
+      dot(x(best[0]), y(best[1]), 5.5, "sw-accent"),
     );
   if (newton !== null)
     layer.append(
       ...leaf(f + newton, parabola(f + newton), 0, "Newton", "sw-second"),
       diamond(x(f + newton), y(parabola(f + newton)), 5.5, "sw-second"),
     );
-  layer.append(svg("circle", { cx: x(f), cy: y(here), r: 3.5, class: "sw-mark sw-ink" }));
+  layer.append(dot(x(f), y(here), 3.5, "sw-ink"));
   layer.append(note(x(f) + 4, box.top + 12, "f", "sw-ink"));
   return axes.root;
 }

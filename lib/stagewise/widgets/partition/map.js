@@ -1,7 +1,7 @@
 // The rows in the plane of the two features, with the regions and the splits between them.
 
 import { svg } from "../common/dom.js";
-import { marker, note, plot } from "../common/plot.js";
+import { clamp, marker, note, plot } from "../common/plot.js";
 import { brief, fixed } from "../common/text.js";
 import { colourOf, leaning, parts, regions } from "./regions.js";
 
@@ -56,7 +56,7 @@ export function map(view, width) {
  * @param {Part} part
  */
 function ends({ x, y }, { box, split: [feature, threshold] = [] }) {
-  const at = Math.max(box[feature][0], Math.min(box[feature][1], threshold));
+  const at = clamp(threshold, box[feature][0], box[feature][1]);
   return [0, 1].map((end) => (feature ? [x(box[0][end]), y(at)] : [x(at), y(box[1][end])]));
 }
 

@@ -1,5 +1,6 @@
 // The regions of a given tree, and the sums over the rows in each.
 
+import { clamp } from "../common/plot.js";
 import { question } from "../common/walk.js";
 
 /**
@@ -36,7 +37,7 @@ export function parts(
   if (!split) return [part];
   const [feature, threshold] = split;
   const [low, high] = part.box[feature];
-  const at = Math.max(low, Math.min(high, threshold));
+  const at = clamp(threshold, low, high);
   const children = ["L", "R"].flatMap((side) =>
     parts(scene, splits, {
       path: part.path + side,

@@ -1,7 +1,7 @@
 // What the reader's splits come to: the error at every threshold, the totals and the tree.
 
 import { html, svg } from "../common/dom.js";
-import { curve, dot, note, plot } from "../common/plot.js";
+import { clamp, curve, dot, note, plot } from "../common/plot.js";
 import { bold, fixed, rich } from "../common/text.js";
 import { treeDiagram } from "../common/tree.js";
 import { colourOf, leaning, regions, sum, totalError, worded } from "./regions.js";
@@ -47,7 +47,7 @@ export function errorCurve({ scene, splits, active, greedy }, width) {
     return [edges[at], end].map((edge) => [edge, error]);
   });
   layer.append(curve(axes, steps, "sw-ink sw-partition-steps"));
-  const at = Math.max(low, Math.min(high, threshold));
+  const at = clamp(threshold, low, high);
   root.append(dot(x(at), y(totalError(scene, splits)), 5.5, "sw-accent"));
   return axes;
 }

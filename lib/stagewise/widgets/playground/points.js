@@ -2,8 +2,7 @@
 
 import { button } from "../common/controls.js";
 import { html, refill, svg } from "../common/dom.js";
-import { marker } from "../common/plot.js";
-import { clamp } from "../stepper/run.js";
+import { clamp, marker } from "../common/plot.js";
 
 /** @import { Press } from "../stepper/view.js" */
 /** @import { Edit, Offer, Result, Settings } from "./settings.js" */

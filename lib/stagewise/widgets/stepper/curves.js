@@ -1,9 +1,9 @@
 // Two small charts over the rounds: the loss, and each row's weight.
 
 import { svg } from "../common/dom.js";
-import { curve, note, plot, ticks } from "../common/plot.js";
+import { clamp, curve, dot, note, plot, ticks } from "../common/plot.js";
 import { brief, rich } from "../common/text.js";
-import { clamp, extent, reach } from "./run.js";
+import { extent, reach } from "./run.js";
 import { amount } from "./words.js";
 
 /** @import { Plot } from "../common/plot.js" */
@@ -37,7 +37,7 @@ function progress(axes, values, done, colour) {
     series(axes, values.slice(0, done + 1), colour),
   );
   const cy = Math.max(axes.box.top, axes.y(values[done]));
-  axes.root.append(svg("circle", { cx: axes.x(done), cy, r: 4, class: `sw-mark ${colour}` }));
+  axes.root.append(dot(axes.x(done), cy, 4, colour));
 }
 
 /** @type {(run: Run) => number[]} */

@@ -8,9 +8,10 @@ import { markerPath } from "../common/plot.js";
 
 const CLEARANCE = 2; // pixels between a marker and a line
 const CORNERS = 32;
-const DIRECTIONS = Array.from({ length: CORNERS + 1 }, (_, k) =>
-  [Math.cos, Math.sin].map((part) => part((2 * Math.PI * k) / CORNERS)),
-);
+const DIRECTIONS = Array.from({ length: CORNERS + 1 }, (_, k) => {
+  const angle = (2 * Math.PI * k) / CORNERS;
+  return { dx: Math.cos(angle), dy: Math.sin(angle) };
+});
 
 /**
  * @typedef {object} Mark
@@ -22,6 +23,9 @@ const DIRECTIONS = Array.from({ length: CORNERS + 1 }, (_, k) =>
  *   pixel, or "" if none does
  */
 
+/** @type {(point: { a: number, b: number }) => string} */
+const pixel = ({ a, b }) => `${a.toFixed(1)},${b.toFixed(1)}`;
+
 /**
  * To be drawn over the cuts and under the markers.
  * @param {Mark[]} marks
@@ -32,8 +36,8 @@ export function detours(marks) {
   /** @type {Record<string, string>} */
   const lines = {};
   for (const { rim } of crossed)
-    for (const [k, { at, look }] of rim.entries())
-      if (k && look) lines[look] = `${lines[look] ?? ""}M${rim[k - 1].at}L${at}`;
+    for (const [k, { look }] of rim.entries())
+      if (k && look) lines[look] = `${lines[look] ?? ""}M${pixel(rim[k - 1])}L${pixel(rim[k])}`;
   // A ground hides the inner half of its own line, and any neighbour's that strays under it.
   const grounds = rimmed
     .filter(({ place, half }) =>
@@ -57,12 +61,13 @@ function withRim(mark) {
   const { place, area, isRound, edge } = mark;
   const [x, y] = place;
   const half = (isRound ? Math.sqrt(area / Math.PI) : Math.sqrt(area) / 2) + CLEARANCE;
-  const rim = DIRECTIONS.map(([dx, dy]) => {
+  const rim = DIRECTIONS.map(({ dx, dy }) => {
     const reach = isRound ? half : half / Math.max(Math.abs(dx), Math.abs(dy));
-    const [a, b] = [x + reach * dx, y + reach * dy];
+    const a = x + reach * dx;
+    const b = y + reach * dy;
     // A pixel further out, since a line has width. Halfway in, for a region that is a sliver.
     const look = edge(a + dx, b + dy) || edge((x + a) / 2, (y + b) / 2);
-    return { at: `${a.toFixed(1)},${b.toFixed(1)}`, look };
+    return { a, b, look };
   });
   return { ...mark, half, rim };
 }

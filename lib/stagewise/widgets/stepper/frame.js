@@ -1,10 +1,10 @@
 // What the two main pictures share: their axes, and where rows and regions fall on them.
 
 import { svg } from "../common/dom.js";
-import { plot } from "../common/plot.js";
+import { clamp, plot } from "../common/plot.js";
 import { richSvg, shortened } from "../common/text.js";
 import { goesLeft } from "../common/walk.js";
-import { clamp, extent } from "./run.js";
+import { extent } from "./run.js";
 
 /** @import { Columns, Split } from "../common/walk.js" */
 /** @import { Leaf, Scene, Tree } from "./run.js" */
@@ -162,9 +162,10 @@ export function halo([cx, cy], area) {
  * @param {number[]} areas
  * @param {Scene} scene
  */
-export function pressed(event, { root, box, x, y }, places, areas, { run, followed }) {
+export function pressed(event, { box, x, y }, places, areas, { run, followed }) {
+  const picture = /** @type {Element} */ (event.target).closest("[data-picture]");
   const screen = new DOMPoint(event.clientX, event.clientY);
-  const at = screen.matrixTransform(root.getScreenCTM()?.inverse());
+  const at = screen.matrixTransform(picture?.querySelector("svg")?.getScreenCTM()?.inverse());
   if (at.x < box.left || at.x > box.right || at.y < box.top || at.y > box.bottom) return null;
   const slack = "pointerType" in event && event.pointerType === "touch" ? 16 : 9;
   const gaps = places.map(([a, b], i) => {

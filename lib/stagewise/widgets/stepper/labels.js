@@ -1,6 +1,6 @@
 // Finds room for the regions' labels among the points.
 
-import { clamp } from "./run.js";
+import { clamp } from "../common/plot.js";
 
 /** @import { Box } from "./frame.js" */
 

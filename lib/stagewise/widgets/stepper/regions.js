@@ -1,9 +1,10 @@
 // This round's regions on the picture of the rows: tints, edges and labels.
 
 import { svg } from "../common/dom.js";
+import { clamp } from "../common/plot.js";
 import { richSvg } from "../common/text.js";
 import { placeLabel } from "./labels.js";
-import { CONSTANTS, clamp, reach } from "./run.js";
+import { CONSTANTS, reach } from "./run.js";
 import { colourOf, signedAmount } from "./words.js";
 
 /** @import { Box } from "./frame.js" */

@@ -1,5 +1,6 @@
 // A recorded run (see _record.py), and what follows from evaluating its trees.
 
+import { clamp } from "../common/plot.js";
 import { depthOf, leafAt, leavesOf } from "../common/walk.js";
 
 /** @import { Columns, Fork, Row } from "../common/walk.js" */
@@ -65,9 +66,6 @@ import { depthOf, leafAt, leavesOf } from "../common/walk.js";
 export const REGIONS = 1;
 export const CONSTANTS = 2;
 export const UPDATE = 3;
-
-/** @type {(value: number, low: number, high: number) => number} */
-export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
 /**
  * The least and greatest of some lists of numbers, which may be too long to spread.

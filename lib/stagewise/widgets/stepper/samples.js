@@ -1,13 +1,14 @@
 // The left picture: the rows, sized by how hard they pull, inside this round's regions.
 
-import { html, refill, svg } from "../common/dom.js";
-import { marker, markerPath, note } from "../common/plot.js";
+import { html, svg } from "../common/dom.js";
+import { clamp, marker, markerPath, note } from "../common/plot.js";
 import { leafAt } from "../common/walk.js";
 import { detours } from "./detours.js";
 import { frame, halo, pressed, slice, stepLine, sticks } from "./frame.js";
 import { boxAround } from "./labels.js";
+import { patch } from "./patch.js";
 import { regionLabels, regionShapes, surroundings } from "./regions.js";
-import { CONSTANTS, clamp, extent, fitsResiduals, REGIONS, reach, UPDATE, yName } from "./run.js";
+import { CONSTANTS, extent, fitsResiduals, REGIONS, reach, UPDATE, yName } from "./run.js";
 
 /** @import { Box, Frame } from "./frame.js" */
 /** @import { Leaf, Scene } from "./run.js" */
@@ -87,7 +88,7 @@ export function samplePicture() {
       phase >= REGIONS && !isPartial(scene) && detours(around),
       svg(
         "g",
-        {},
+        { "data-anew": true },
         marks.toSorted((a, b) => b.area - a.area).map((mark) => mark.element),
       ),
       svg("path", { class: "sw-stepper-previous", d: outlines(scene, places, previous, areas) }),
@@ -97,7 +98,7 @@ export function samplePicture() {
       ...regionLabels(scene, boxes, axes.box, obstacles),
     ];
     axes.layer.append(svg("g", {}, drawn));
-    refill(root, axes.root);
+    patch(root, axes.root);
     if (last?.scene.run === run && last.axes.box.right === axes.box.right)
       glide(marks, last.places, last.areas, places);
     last = { scene, axes, places, areas };

@@ -1,11 +1,12 @@
 // The right picture: the sum of the trees so far.
 
-import { html, refill, svg } from "../common/dom.js";
-import { marker, markerPath } from "../common/plot.js";
+import { html, svg } from "../common/dom.js";
+import { clamp, marker, markerPath } from "../common/plot.js";
 import { brief } from "../common/text.js";
 import { detours } from "./detours.js";
 import { frame, halo, pressed, slice, stepLine, sticks } from "./frame.js";
-import { clamp, extent, reach, UPDATE, yName } from "./run.js";
+import { patch } from "./patch.js";
+import { extent, reach, UPDATE, yName } from "./run.js";
 import { isPartial } from "./samples.js";
 import { colourOf } from "./words.js";
 
@@ -205,7 +206,7 @@ export function scorePicture() {
     // A crowd of points would hide the model's line.
     const layers = scene.isCurve && places.length > 60 ? [dots, model] : [model, dots];
     axes.layer.append(svg("g", {}, ...layers, followed >= 0 && halo(places[followed], area)));
-    refill(root, axes.root);
+    patch(root, axes.root);
     const areas = places.map(() => area);
     press = (event) => pressed(event, axes, places, areas, scene);
   }

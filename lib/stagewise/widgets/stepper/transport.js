@@ -1,9 +1,11 @@
 // Moving through time: back, play, forward, the round's slider and the four phases.
 
 import { slider } from "../common/controls.js";
-import { html, refill, svg } from "../common/dom.js";
+import { html, svg } from "../common/dom.js";
+import { clamp } from "../common/plot.js";
 import { rich } from "../common/text.js";
-import { clamp, UPDATE } from "./run.js";
+import { patch } from "./patch.js";
+import { UPDATE } from "./run.js";
 import { phaseNames } from "./story.js";
 
 /** @import { Scene, State } from "./run.js" */
@@ -91,7 +93,7 @@ export function transport(onChange, onPlaying) {
     back.ariaDisabled = String(position === 0);
     forward.ariaDisabled = String(position === end);
     phaseNames(scene).forEach(([word, symbol], phase) => {
-      refill(phases[phase], html("b", {}, word), " ", html("i", {}, rich(symbol)));
+      patch(phases[phase], html("b", {}, word), " ", html("i", {}, rich(symbol)));
       phases[phase].ariaCurrent = phase === scene.phase ? "step" : null;
       phases[phase].classList.toggle("sw-stepper-past", phase < scene.phase);
     });

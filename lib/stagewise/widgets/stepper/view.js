@@ -2,15 +2,16 @@
 // that the reader asks for, and calls `show` again.
 
 import { button, menu } from "../common/controls.js";
-import { html, refill } from "../common/dom.js";
-import { widthOf } from "../common/plot.js";
+import { html } from "../common/dom.js";
+import { clamp, widthOf } from "../common/plot.js";
 import { rich } from "../common/text.js";
 import { omissions, sampleLegend, sampleTitle, scoreLegend, scoreTitle } from "./captions.js";
 import { lossChart, rowChart, rowReading } from "./curves.js";
 import { formula } from "./formula.js";
 import { diagram, revealChosen, table } from "./ledger.js";
+import { patch } from "./patch.js";
 import { plainSentence, plainTitles } from "./plain.js";
-import { clamp, sceneOf, UPDATE } from "./run.js";
+import { sceneOf, UPDATE } from "./run.js";
 import { samplePicture } from "./samples.js";
 import { scorePicture } from "./score.js";
 import { sentence } from "./story.js";
@@ -136,17 +137,17 @@ export function stepperView({ onChange, onPress, menus = [] }) {
    * @param {number} [extras.chartHeight]
    */
   function show(run, state, { pinned, domains, chartHeight = 124 } = {}) {
-    const hadFocus = root.contains(document.activeElement);
-    const chooser = [samples.root, tree, sums].find((one) => one.contains(document.activeElement));
+    const focused = document.activeElement?.closest("[data-region]") ?? null;
+    const chooser = [samples.root, tree, sums].find((one) => one.contains(focused));
     scene = sceneOf(run, state);
     const { names, rows } = run.points;
     root.classList.toggle("sw-stepper-plain", scene.folded);
-    if (scene.folded) fold.hidden = false;
-    fold.textContent = scene.folded ? "Show the details" : "Hide the details";
-    fold.ariaExpanded = String(!scene.folded);
     // Every width is read before anything is drawn, so that the page is laid out only once.
     const widths = [samples.root, tree.parentElement ?? tree, loss].map(widthOf);
     const isWide = root.clientWidth > WIDE && !root.closest(".sw-stepper-slide");
+    if (scene.folded) fold.hidden = false;
+    patch(fold, scene.folded ? "Show the details" : "Hide the details");
+    fold.ariaExpanded = String(!scene.folded);
     Object.assign(root.dataset, { round: scene.m, step: scene.phase });
     const levels = clamp(scene.depth, 2, 6);
     root.style.setProperty("--sw-depth", String(levels));
@@ -159,7 +160,7 @@ export function stepperView({ onChange, onPress, menus = [] }) {
     });
     rowMenu.offer(["no row", ...rows.map((row) => `row ${row}`)]);
     rowMenu.select.selectedIndex = scene.followed + 1;
-    refill(
+    patch(
       status,
       html("span", { class: "sw-spoken" }, `Round ${scene.m}. `),
       scene.folded ? plainSentence(scene) : rich(sentence(scene)),
@@ -167,30 +168,30 @@ export function stepperView({ onChange, onPress, menus = [] }) {
     const rowTitle = scene.weighted ? "Each row's weight" : "Each row's |g|";
     const main = scene.folded ? plainTitles(scene) : [sampleTitle(scene), scoreTitle(scene)];
     [...main, `Tree ${scene.m}`, rowTitle].forEach((text, k) => {
-      refill(titles[k], text);
+      patch(titles[k], text);
     });
     samples.show(scene, widths[0], domains);
-    refill(legends[0], sampleLegend(scene));
-    caveat.textContent = omissions(scene);
+    patch(legends[0], sampleLegend(scene));
+    patch(caveat, omissions(scene));
     caveat.hidden = !caveat.textContent;
-    refill(tree, diagram(scene, widths[1]));
-    refill(sums, table(scene));
-    refill(working, formula(scene));
+    patch(tree, diagram(scene, widths[1]));
+    patch(sums, table(scene));
+    patch(working, formula(scene));
     // The model changes in only one phase of the four, and it is the most work to draw.
     const showsBoth = scene.features.length === 1 && scene.phase === UPDATE;
     const layout = JSON.stringify([widths, domains, scene.features, scene.folded]);
     if (isNewModel(run, pinned, scene.done, scene.followed, showsBoth, layout)) {
       score.show(scene, widths[0], domains);
-      refill(legends[1], scoreLegend(scene));
-      refill(loss, lossChart(scene, chartSize, pinned));
-      refill(reading, rowReading(scene));
+      patch(legends[1], scoreLegend(scene));
+      patch(loss, lossChart(scene, chartSize, pinned));
+      patch(reading, rowReading(scene));
     }
     if (isNewTrace(run, scene.followed, scene.followed >= 0 && scene.done, String(chartSize)))
-      refill(trace, rowChart(scene, chartSize));
+      patch(trace, rowChart(scene, chartSize));
     if (scene.leaves.length > 4) [tree, sums].forEach(revealChosen);
     // The focus follows the chosen region. If a step has removed it, the arrow keys must still work.
-    if (hadFocus && !root.contains(document.activeElement)) {
-      const heir = chooser?.querySelector('[aria-pressed="true"]') ?? root;
+    if (chooser) {
+      const heir = chooser.querySelector('[aria-pressed="true"]') ?? root;
       /** @type {HTMLElement} */ (heir).focus({ preventScroll: true });
     }
   }

@@ -3,8 +3,7 @@
 import { html, refill, widgetRoot } from "../common/dom.js";
 import { onDrag } from "../common/drag.js";
 import { update, watch } from "../common/model.js";
-import { widthOf } from "../common/plot.js";
-import { clamp } from "../stepper/run.js";
+import { clamp, widthOf } from "../common/plot.js";
 import { chosen, rowControls, STEP, setOwn, setupOf, sumControls } from "./controls.js";
 import { addUp, expand } from "./expansion.js";
 import { LANE, rowPicture, sumPicture } from "./pictures.js";

@@ -1,9 +1,8 @@
 // One row's loss against its score, and the rows' parabolas against the nudge.
 
 import { svg } from "../common/dom.js";
-import { curve, diamond, note, plot, sample } from "../common/plot.js";
+import { clamp, curve, diamond, note, plot, sample } from "../common/plot.js";
 import { brief, fixed } from "../common/text.js";
-import { clamp } from "../stepper/run.js";
 import { addUp, offPicture } from "./expansion.js";
 import { nameCurves } from "./names.js";
 
