@@ -69,8 +69,20 @@ def test_a_chapter_works_from_a_file(open_url):
     expect(page.locator("div.math math").first).to_be_visible()
 
 
-def test_a_link_to_a_late_heading_lands_on_it_and_stays(browser, site_url):
-    assert drift_of_heading(browser, f"{site_url}{CHAPTER}#which-regions") <= 2
+@pytest.mark.parametrize("link", [f"{CHAPTER}#which-regions", "index.html#your-progress"])
+def test_a_link_to_a_late_heading_lands_on_it_and_stays(browser, site_url, link):
+    assert drift_of_heading(browser, site_url + link) <= 2
+
+
+@pytest.mark.parametrize("name", ["index.html", CHAPTER, "chapters/11-your-data.html"])
+def test_the_first_screen_holds_still_when_the_later_sections_are_laid_out(open_page, name):
+    page = open_page(name, viewport={"width": 1366, "height": 1400})
+    wait_until_ready(page)
+    heading = page.locator("article h2").first
+    place = heading.bounding_box()
+    page.evaluate("document.documentElement.classList.add('sw-at-top')")
+    expect(page.locator("article section section").first).to_have_css("content-visibility", "auto")
+    assert heading.bounding_box() == pytest.approx(place, abs=0.1)
 
 
 def test_the_stepper_is_wider_than_the_text_and_clear_of_the_contents(open_page):

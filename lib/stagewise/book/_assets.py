@@ -1,6 +1,5 @@
 """The scripts and styles of each page: only those that it uses, and all from the book's site."""
 
-import re
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,6 @@ from stagewise.widgets.common._bundle import page_script, stylesheet
 _THEME = Path(__file__).parent / "theme"
 _SEARCH_SCRIPTS = ("doctools.js", "sphinx_highlight.js")
 _REPLACED_STYLES = ("pygments.css", "mystnb.")
-_PICTURED = re.compile(r'<div class="sw-mount"[^>]* data-module="(?!exercise/|progress/)')
 
 
 def _write_assets(app: Sphinx) -> None:
@@ -38,20 +36,12 @@ def _keep_the_pages_widgets(app: Sphinx, page: nodes.document) -> None:
             raw[:] = [nodes.Text(html.removeprefix(opening).removesuffix(closing))]
 
 
-def _mark_first_widget(app: Sphinx, page: nodes.document, name: str) -> None:
-    """Mark what holds it, so that the styles can put off the sections that follow."""
-    holder = next((raw for raw in page.findall(nodes.raw) if _PICTURED.match(raw.astext())), None)
-    while holder is not None and (holder := holder.parent) is not None:
-        if isinstance(holder, nodes.section) or isinstance(holder.parent, nodes.section):
-            holder["classes"].append("book-first-widget")
-
-
 def _equip_page(
     app: Sphinx, name: str, template: str, context: dict[str, Any], page: object
 ) -> None:
     body = context.get("body", "")
-    is_live = 'id="sw-live-page"' in body
-    if is_live or 'class="sw-mount"' in body:
+    context["has_widgets"] = 'id="sw-live-page"' in body or 'class="sw-mount"' in body
+    if context["has_widgets"]:
         app.add_js_file("widgets.js", loading_method="defer", priority=400)
     _drop(context["css_files"], _REPLACED_STYLES)
     _drop(context["script_files"], _SEARCH_SCRIPTS)
@@ -67,5 +57,4 @@ def setup(app: Sphinx) -> None:
     app.add_js_file("book.js", priority=100)
     app.connect("builder-inited", _write_assets)
     app.connect("doctree-read", _keep_the_pages_widgets)
-    app.connect("doctree-resolved", _mark_first_widget)
     app.connect("html-page-context", _equip_page, priority=400)
