@@ -21,6 +21,17 @@ def test_a_parabola_is_written_in_powers_of_the_leaf():
     assert repr(show("a", -gamma, gamma / H)) == r"a = - \gamma = \frac{\gamma}{H}"
 
 
+def test_a_polynomial_in_one_letter_keeps_its_powers_in_order():
+    assert repr(show("a", 3 * G**2 - 18 * G + 91)) == "a = 3 G^{2} - 18 G + 91"
+
+
+def test_roots_are_joined_only_where_that_keeps_their_value():
+    assert repr(show("a", 2 * sp.sqrt(W_plus * W_minus))) == r"a = 2 \sqrt{W_{+} W_{-}}"
+    assert repr(show("a", sp.sqrt(H * (1 - H)))) == r"a = \sqrt{H \left(1 - H\right)}"
+    assert repr(show("a", -sp.sqrt(W_plus * W_minus) / H)) == r"a = - \frac{\sqrt{W_{+} W_{-}}}{H}"
+    assert repr(show("a", sp.sqrt(G) * sp.sqrt(gamma))) == r"a = \sqrt{G} \sqrt{\gamma}"
+
+
 def test_a_wrapped_sum_keeps_the_order_and_the_signs_of_its_terms():
     total = G + H * lam - kappa - W_plus / 2 + 3
     lines = repr(show("a", total, wrap=2)).split(r"\\")

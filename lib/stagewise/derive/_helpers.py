@@ -21,10 +21,21 @@ class _Typeset:
         return rf"$\displaystyle {self.latex}$"
 
 
+def _under_one_root(product: sympy.Expr) -> sympy.Expr:
+    """√a √b as √(ab), which is the same number unless both may be negative."""
+    roots = [part for part in product.args if part.is_Pow and part.exp == sympy.S.Half]
+    if len(roots) < 2 or sum(not root.base.is_nonnegative for root in roots) > 1:
+        return product
+    inside = sympy.Mul(*(root.base for root in roots), evaluate=False)
+    others = (part for part in product.args if part not in roots)
+    return sympy.Mul(*others, sympy.sqrt(inside, evaluate=False), evaluate=False)
+
+
 class _BookPrinter(LatexPrinter):
     """Writes as the prose does: ½ first in a term, powers of γ last, and subtracted terms last."""
 
     def _print_Mul(self, product: sympy.Expr) -> str:
+        product = _under_one_root(product)
         coefficient, rest = product.as_coeff_Mul()
         sign = "- " if coefficient < 0 else ""
         if abs(coefficient) == sympy.S.Half:
@@ -41,7 +52,9 @@ class _BookPrinter(LatexPrinter):
             is_subtracted = term.could_extract_minus_sign()
             return bool(term.is_Order), is_subtracted, is_halved != is_subtracted
 
-        return sorted(super()._as_ordered_terms(total, order), key=place)
+        terms = super()._as_ordered_terms(total, order)
+        is_in_powers = len(terms) > 2 and len(total.free_symbols) == 1 and total.is_polynomial()
+        return terms if is_in_powers else sorted(terms, key=place)
 
     def signed_terms(self, total: sympy.Expr) -> list[str]:
         """The terms of a sum in print order, each with the sign that joins it to the last."""
