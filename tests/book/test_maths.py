@@ -5,6 +5,7 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 import sympy as sp
+from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from tests.exercises.book import EXERCISES
@@ -126,3 +127,12 @@ def test_an_accent_joins_its_letter_in_the_letters_own_alphabet():
 def test_a_sign_among_words_alone_has_spaces_that_no_browser_drops():
     row = fromstring(mathml(r"\text{loss} = {}"))[0]
     assert [part.get("width") for part in row if part.tag == "mspace"] == [".278em"] * 2
+
+
+@pytest.mark.parametrize("page", ["chapters/ja", "chapters/04-best-constant"])
+def test_no_line_can_break_between_a_formula_and_its_punctuation(page):
+    built = BeautifulSoup((ROOT / f"_build/html/{page}.html").read_text("utf-8"), "html.parser")
+    formulas = built.select("section > p > span:is(.math, .book-joined)")
+    before = {str(formula.previous_sibling)[-1] for formula in formulas}
+    after = {str(formula.next_sibling)[0] for formula in formulas}
+    assert len(formulas) > 50 and not before & set("(（") and not after & set(".,)、。）")

@@ -13,6 +13,7 @@ from stagewise._typeset import UnreadableFormula, formula, mathml, set_between_d
 
 _LOG = logging.getLogger(__name__)
 _TAG = re.compile(r"\s*\\tag\{([^}]*)\}")
+_OPENING, _CLOSING = re.compile(r"[(（「]+\Z"), re.compile(r"\A[.,;:?)、。）」]+")
 
 
 def _write(writer: HTML5Translator, node: nodes.Element) -> None:
@@ -48,14 +49,19 @@ def _keep_punctuation_with_math(app: Sphinx, page: nodes.document, name: str) ->
     """Browsers will break a line between inline maths and the comma or bracket beside it."""
     for math in list(page.findall(nodes.math)):
         siblings, at = math.parent, math.parent.index(math)
-        after = siblings[at + 1] if at + 1 < len(siblings) else None
-        if isinstance(after, nodes.Text) and (marks := re.match(r"[.,;:?)]+", after)):
-            siblings[at + 1] = nodes.Text(after[marks.end() :])
-            parts = [math, nodes.Text(marks[0])]
-            if at and isinstance(before := siblings[at - 1], nodes.Text) and before.endswith("("):
-                siblings[at - 1] = nodes.Text(before[:-1])
-                parts.insert(0, nodes.Text("("))
+        opening, closing = _take(siblings, at - 1, _OPENING), _take(siblings, at + 1, _CLOSING)
+        if opening or closing:
+            parts = nodes.Text(opening), math, nodes.Text(closing)
             siblings[at] = nodes.inline("", "", *parts, classes=["book-joined"])
+
+
+def _take(siblings: nodes.Element, at: int, marks: re.Pattern[str]) -> str:
+    """Remove the marks from the text at this place, if it has any, and return them."""
+    text = siblings[at] if 0 <= at < len(siblings) else None
+    if not (isinstance(text, nodes.Text) and (found := marks.search(text))):
+        return ""
+    siblings[at] = nodes.Text(marks.sub("", text))
+    return found[0]
 
 
 def _configure(app: Sphinx, config: Config) -> None:
