@@ -110,42 +110,6 @@ EXERCISES = [
         solution="After the sort, it is the same scan as for a column of numbers.",
     ),
     Number(
-        id="leaf-wise-by-hand",
-        question="A root's split gains 20. Its left child's best split would gain 3, and that "
-        "child's own children's would gain 15 and 1. Its right child's would gain 8, and that "
-        "child's own children's 5 and 2. Any deeper split gains nothing. What is the total gain "
-        "of the leaf-wise tree with four leaves?",
-        answer=20 + 8 + 5,
-        decimals=0,
-        slips=[
-            Slip(20 + 8 + 3, "That is the depth-wise tree. Compare the 3 with the newest leaves."),
-            Slip(20 + 3 + 15, "That is the best tree, but the grower cannot see the 15 yet."),
-            Slip(20 + 15 + 8, "A node can be split only after its parent has been."),
-            Slip(20 + 8 + 5 + 3, "Four leaves take three splits."),
-        ],
-        hint="At each step, list the leaves that exist so far, and split the best of them.",
-        solution="After the root the choice is 3 or 8, and then 3, 5 or 2. The total is "
-        "$20 + 8 + 5 = 33$. Depth-wise growth gets 31. The best four leaves would get "
-        "$20 + 3 + 15 = 38$, so leaf-wise growth is still greedy.",
-    ),
-    Number(
-        id="read-lightgbm-leaf",
-        question="LightGBM is fitted under squared loss, with the learning rate $0.1$ and no "
-        "penalty, to targets whose mean is 50. A leaf of its *first* tree shows the value "
-        "$50.8$. What is the mean target of that leaf's rows?",
-        answer=58,
-        decimals=1,
-        slips=[
-            Slip(50.8, "That is their score after one short step. The rate is in it."),
-            Slip(8, "That is their mean residual. Add the start."),
-            Slip(508, "The start was added after the rate. Take it off before you divide."),
-            Slip(558, "The start is already in this leaf. Take it off before you divide."),
-        ],
-        hint="The stored value is the start, plus the rate times $-G/H$.",
-        solution="The step is $50.8 - 50 = 0.8$, so $-G/H$, the mean residual, is 8. The mean "
-        "target is 58. XGBoost would show this leaf as $0.8$.",
-    ),
-    Number(
         id="ordered-mean-by-hand",
         question="Six customers come in this order, and either buy (1) or do not (0). With the "
         "guess $0.5$, what is the ordered target mean of the fifth?\n\n"
@@ -181,6 +145,42 @@ EXERCISES = [
         "encoded value gives the target away exactly: the lower the one, the higher the other. A "
         "tree can learn that, and no test row obeys it. Leaving a row out of its own mean is not "
         "enough, because its target is still in all its neighbours' means.",
+    ),
+    Number(
+        id="leaf-wise-by-hand",
+        question="A root's split gains 20. Its left child's best split would gain 3, and that "
+        "child's own children's would gain 15 and 1. Its right child's would gain 8, and that "
+        "child's own children's 5 and 2. Any deeper split gains nothing. What is the total gain "
+        "of the leaf-wise tree with four leaves?",
+        answer=20 + 8 + 5,
+        decimals=0,
+        slips=[
+            Slip(20 + 8 + 3, "That is the depth-wise tree. Compare the 3 with the newest leaves."),
+            Slip(20 + 3 + 15, "That is the best tree, but the grower cannot see the 15 yet."),
+            Slip(20 + 15 + 8, "A node can be split only after its parent has been."),
+            Slip(20 + 8 + 5 + 3, "Four leaves take three splits."),
+        ],
+        hint="At each step, list the leaves that exist so far, and split the best of them.",
+        solution="After the root the choice is 3 or 8, and then 3, 5 or 2. The total is "
+        "$20 + 8 + 5 = 33$. Depth-wise growth gets 31. The best four leaves would get "
+        "$20 + 3 + 15 = 38$, so leaf-wise growth is still greedy.",
+    ),
+    Number(
+        id="read-lightgbm-leaf",
+        question="LightGBM is fitted under squared loss, with the learning rate $0.1$ and no "
+        "penalty, to targets whose mean is 50. A leaf of its *first* tree shows the value "
+        "$50.8$. What is the mean target of that leaf's rows?",
+        answer=58,
+        decimals=1,
+        slips=[
+            Slip(50.8, "That is their score after one short step. The rate is in it."),
+            Slip(8, "That is their mean residual. Add the start."),
+            Slip(508, "The start was added after the rate. Take it off before you divide."),
+            Slip(558, "The start is already in this leaf. Take it off before you divide."),
+        ],
+        hint="The stored value is the start, plus the rate times $-G/H$.",
+        solution="The step is $50.8 - 50 = 0.8$, so $-G/H$, the mean residual, is 8. The mean "
+        "target is 58. XGBoost would show this leaf as $0.8$.",
     ),
     Formula(
         id="goss-multiplier",

@@ -1,6 +1,7 @@
 """Categories in order, trees grown from them, and a target beside its encoding."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -12,22 +13,22 @@ from stagewise.figures.picture import Picture, panel, styled
 
 @styled
 def orders_picture(
-    orders: Mapping[str, Sequence[int]],
+    orders: Mapping[str, tuple[Sequence[int], Array]],
     words: Sequence[str],
     category: Rows,
-    y: Array,
     *,
     alt: str,
     caption: str,
+    **settings: Any,
 ) -> Picture:
-    """A panel per order of the categories: the rows' heights, and the best single cut."""
+    """A panel per order of the categories and the rows' targets, with the best single cut."""
     panels = []
-    for title, order in orders.items():
+    for title, (order, y) in orders.items():
         place = np.argsort(order)[category]
         cuts = np.arange(len(order) - 1) + 0.5
         errors = [sum(y[s].var() * s.sum() for s in (place < cut, place > cut)) for cut in cuts]
         cut = cuts[np.argmin(errors)]
-        axes = panel(title=title, ylabel="height (cm)", xlim=(-0.5, len(order) - 0.5), ylim=(0, 13))
+        axes = panel(title=title, xlim=(-0.5, len(order) - 0.5), **settings)
         axes.set_xticks(range(len(order)), [words[c] for c in order])
         axes.axvline(cut, color=INK, linewidth=1, linestyle="--")
         for rows, ends in [(place < cut, (-0.5, cut)), (place > cut, (cut, len(order) - 0.5))]:
