@@ -176,7 +176,7 @@ EXERCISES = [
             ),
         ],
         hint="How many rows does a child need? Is there a cut that gives both children so many?",
-        solution="Each child needs five rows, and the cut at $x_1 = 2.5$ gives them that.",
+        solution="Each child needs five rows, and the cut at sun 2.5 gives them that.",
     ),
     Formula(
         id="rows-for-a-leaf",

@@ -134,7 +134,7 @@ EXERCISES = [
     ),
     Number(
         id="beyond-the-corner",
-        question="There are three seedlings. With $(x_1, x_2) = (1, 1)$ the height is 2, with "
+        question="There are three seedlings. With sun and water of $(1, 1)$ the height is 2, with "
         "$(2, 1)$ it is 7, and with $(1, 2)$ it is 6. Stumps are boosted until they fit all three "
         "exactly. What do they predict at $(4, 3)$?",
         answer=2 + 5 + 4,
@@ -146,8 +146,8 @@ EXERCISES = [
             Slip(7 + 6, "That counts the first seedling's 2 cm twice."),
             Slip(5, "That is the mean height, where the model starts."),
         ],
-        hint="Each stump cuts $x_1$ or $x_2$ at 1.5. How large is the total step in each feature?",
-        solution="The steps total 5 in $x_1$ and 4 in $x_2$, and the new point is past both: "
+        hint="Each stump cuts sun or water at 1.5. How large is the total step in each feature?",
+        solution="The steps total 5 in sun and 4 in water, and the new point is past both: "
         "$2 + 5 + 4 = 11$. It is the same at $(2, 2)$ or $(40, 30)$. So boosting is flat beyond "
         "the data, but it can leave the range of the targets. A forest, which averages them, "
         "cannot.",

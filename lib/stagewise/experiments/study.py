@@ -133,7 +133,7 @@ class Study:
     def _dots(self, table: str, changes: Array) -> dict[str, float]:
         if len(self.tables) > 1:
             return {table: float(changes.mean())}
-        return {f"split {fold + 1}": float(change) for fold, change in enumerate(changes)}
+        return {f"division {fold + 1}": float(change) for fold, change in enumerate(changes)}
 
     def _picture(self) -> Picture:
         panels = {
@@ -141,7 +141,7 @@ class Study:
             "From defaults to defaults": self.ladder(),
         }
         # The splits of one table share their rows: one fold tests for every three that train.
-        dot, reuse = ("table", 0.0) if len(self.tables) > 1 else ("split", 1 / (FOLDS - 2))
+        dot, reuse = ("table", 0.0) if len(self.tables) > 1 else ("division", 1 / (FOLDS - 2))
         return effects_picture(
             panels,
             reuse=reuse,
