@@ -1,5 +1,7 @@
 // Turns a page of the site into one for paper. `Printer` calls these in the browser.
 (() => {
+  // The most lines of code that stay on one sheet, and that also stay with what follows.
+  const [WHOLE, SHORT] = [12, 6];
   const text = /** @type {HTMLElement} */ (document.querySelector(".book-text"));
   /** @param {string} selector */
   const all = (selector) => /** @type {HTMLElement[]} */ ([...text.querySelectorAll(selector)]);
@@ -9,7 +11,7 @@
    * @param {HTMLElement} mount
    */
   function takeAnswers(mount) {
-    const { id, title, given, precision } = JSON.parse(
+    const { id, title, given, precision, options } = JSON.parse(
       mount.querySelector("script")?.textContent ?? "",
     ).card;
     const [hint, solution] = [...mount.querySelectorAll("details")].map((fold) => {
@@ -30,7 +32,10 @@
     note.append(" · ", make("a", { href: `/solutions#${id}`, textContent: "Solution" }));
     card.append(note);
     mount.id = `exercise-${id}`;
-    return { id, title, hint, solution };
+    // On the site, the card itself says which option is right.
+    const right = options?.find((/** @type {{right: boolean}} */ option) => option.right);
+    const answer = right?.html.replace("<p>", "<p><strong>Answer:</strong> ") ?? "";
+    return { id, title, hint, solution: answer + solution };
   }
 
   /** Open what is folded, and say what the page holds. */
@@ -38,6 +43,11 @@
     const exercises = all('.sw-mount[data-module^="exercise/"]').map(takeAnswers);
     for (const fold of all("details")) fold.setAttribute("open", "");
     for (const link of all(".headerlink, .toctree-wrapper")) link.remove();
+    for (const code of all('.cell_input, .sw-source, [class*="highlight-"]')) {
+      const lines = code.querySelector("pre")?.textContent?.trim().split("\n") ?? [];
+      code.classList.toggle("paper-whole", lines.length <= WHOLE);
+      code.classList.toggle("paper-short", lines.length <= SHORT);
+    }
     const headings = all("section > :is(h1, h2, h3)").map((heading) => {
       const title = heading.textContent?.trim();
       return { level: Number(heading.tagName[1]), title, id: heading.parentElement?.id };
@@ -64,10 +74,12 @@
       text.append(Object.assign(document.createElement("a"), { href: `#${id}`, hidden: true }));
   }
 
-  async function settle() {
+  async function show() {
+    await document.fonts.load('1em "Paper Japanese"', text.textContent ?? "");
+    document.body.classList.add("paper-shown");
     text.getBoundingClientRect(); // a font starts to load when the layout first needs it
     await document.fonts.ready;
   }
 
-  return { unfold, prepareLinks, settle };
+  return { unfold, prepareLinks, show };
 })();

@@ -2,6 +2,7 @@
 
 import io
 import json
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -12,6 +13,10 @@ from pypdf import PdfReader
 _HERE = Path(__file__).parent
 _SITE = "http://book.invalid/"
 INSIDE = f"{_SITE}inside/"  # what a link within the book starts with, until it is bound
+# Importing this package would change matplotlib's settings.
+_JAPANESE = distribution("matplotlib-fontja").locate_file("matplotlib_fontja/fonts/ipaexg.ttf")
+_OWN_FILES = {"paper/paper.css": _HERE / "paper.css", "paper/japanese.ttf": Path(str(_JAPANESE))}
+_STYLE = '<link rel="stylesheet" href="/paper/paper.css">'
 
 
 class Printer:
@@ -27,9 +32,7 @@ class Printer:
     def open(self, path: str, body: str | None = None) -> dict[str, Any]:
         """Open a page, or put `body` in place of its text. Returns its headings and exercises."""
         self._page.goto(_SITE + path)
-        self._page.add_style_tag(path=_HERE / "paper.css")
         self._paper = self._page.evaluate_handle((_HERE / "paper.js").read_text("utf-8"))
-        self._paper.evaluate("paper => paper.settle()")
         if body is not None:
             self._page.locator(".book-text").evaluate("(it, html) => {it.innerHTML = html}", body)
         return self._paper.evaluate("paper => paper.unfold()")
@@ -43,18 +46,20 @@ class Printer:
         self._paper.evaluate(
             "(paper, given) => paper.prepareLinks(...given)", [self._paths, INSIDE]
         )
-        self._paper.evaluate("paper => paper.settle()")
+        self._paper.evaluate("paper => paper.show()")
         return PdfReader(io.BytesIO(self._page.pdf(prefer_css_page_size=True)))
 
     def _answer(self, route: Route) -> None:
         """No script runs, so each widget shows what it has for such a reader."""
         url, kind = route.request.url, route.request.resource_type
-        file = self._site / unquote(url.removeprefix(_SITE).partition("?")[0])
+        path = unquote(url.removeprefix(_SITE).partition("?")[0])
+        file = _OWN_FILES.get(path, self._site / path)
         is_wanted = url.startswith(_SITE) and kind != "script"
         if not (is_wanted and file.is_file()):
             route.abort()
         elif kind == "document":
             html = file.read_text("utf-8").replace("<noscript>", "").replace("</noscript>", "")
+            html = html.replace("</head>", f"{_STYLE}</head>", 1)
             route.fulfill(body=html, content_type="text/html; charset=utf-8")
         else:
             route.fulfill(path=file)

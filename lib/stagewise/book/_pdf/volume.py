@@ -14,6 +14,12 @@ from stagewise.book._pdf.printer import Printer
 from stagewise.book._sources import listed_pages
 
 _BACK = {"hints": "hint", "solutions": "solution"}
+_NOTE = (
+    "This is the printed form of an interactive book. Each widget is shown as a still picture, so "
+    "where the text asks you to press, drag or type, use the site or the chapter’s notebook. "
+    "What is folded there is open here, so answer a question before you read on. "
+    "The exercises’ hints and solutions are at the back."
+)
 
 
 def write_pdf(browser: Browser, book: Path, site: Path, out: Path) -> int:
@@ -76,7 +82,8 @@ def _front(
         ]
     title = escape(setting_of(book, "title"))
     return (
-        f'<div class="paper-title"><h1>{title}</h1>{credits_of(book)}</div>'
+        f'<div class="paper-title"><h1>{title}</h1>{credits_of(book)}'
+        f'<p class="paper-note">{_NOTE}</p></div>'
         '<section id="contents"><h1>Contents</h1>'
         f'<div class="paper-contents">{"".join(lines)}</div></section>'
     )
