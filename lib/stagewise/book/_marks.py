@@ -2,7 +2,9 @@
 
 import csv
 import json
+import os
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -30,11 +32,9 @@ def write_marks(folder: Path, out: Path) -> list[Submission]:
         raise BookError(f"{folder} is not a folder.")
     if out.exists():
         raise BookError(f"{out} is there already. Delete it, or choose another name with --out.")
-    names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
     submissions = [
-        _read(folder / name, unicodedata.normalize("NFC", name.as_posix()))
-        for name in names
-        if not any(part.startswith((".", "__MACOSX")) for part in name.parts)
+        _read(path, unicodedata.normalize("NFC", path.relative_to(folder).as_posix()))
+        for path in _handed_in(folder)
     ]
     if not submissions:
         raise BookError(f"{folder} holds no files.")
@@ -42,8 +42,19 @@ def write_marks(folder: Path, out: Path) -> list[Submission]:
     out.parent.mkdir(parents=True, exist_ok=True)
     # Excel takes a file for UTF-8 only if it starts with the byte order mark.
     with out.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
-        csv.writer(file).writerows(rows)
+        # Some spreadsheets also split at a semicolon or a tab, unless it is between quotes.
+        csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
     return submissions
+
+
+def _handed_in(folder: Path) -> Iterator[Path]:
+    """Each file, and each folder that yields none, so that no student goes missing unnoticed."""
+    for path in sorted(folder.iterdir()):
+        if not path.name.startswith((".", "__MACOSX")):
+            may_enter = (
+                path.is_dir() and not path.is_symlink() and os.access(path, os.R_OK | os.X_OK)
+            )
+            yield from (may_enter and list(_handed_in(path))) or [path]
 
 
 def _read(path: Path, name: str) -> Submission:
@@ -63,11 +74,25 @@ def _read(path: Path, name: str) -> Submission:
 
 def _entries_in(path: Path) -> dict[str, Any]:
     try:
+        if path.is_dir():
+            raise BookError(
+                "a link to a folder, which is not followed"
+                if path.is_symlink()
+                else "a folder with no file that can be read"
+            )
+        if not path.is_file():
+            raise BookError("not a file, or a link to one that is gone")
+        if path.suffix.lower() == ".zip":
+            raise BookError("a zip file, which must be unpacked first")
         if path.stat().st_size > _MOST_BYTES:
             raise BookError("too large to be a progress file")
         data = json.loads(path.read_bytes())
     except OSError as error:
         raise BookError(f"cannot be read ({error.strerror})") from error
+    except UnicodeError as error:
+        raise BookError(
+            "not a progress file, or saved again in an encoding other than UTF-8"
+        ) from error
     except (ValueError, RecursionError) as error:
         raise BookError("damaged, or not a progress file") from error
     if isinstance(data, dict) and "exercises" not in data and data.get("version") == _VERSION:
@@ -100,16 +125,22 @@ def _rows(submissions: list[Submission]) -> list[list[object]]:
     }
     others = {key for one in submissions for key in one.entries or {}} - set(labels)
     labels |= {key: f"other {key[:_LONGEST_CELL]}" for key in sorted(others)}
-    header: list[object] = ["file", "problem", "solved (self-reported)"]
+    header: list[object] = ["file", "problem", "same as", "solved (self-reported)"]
     header += [f"chapter {number} (of {len(keys)})" for number, keys in chapters.items()]
     for label in labels.values():
         header += [f"{label}: solved", f"{label}: state", f"{label}: answer"]
 
     rows = [header]
+    originals: dict[str, str] = {}
     for one in submissions:
-        name = one.name if one.name[0].isalpha() else _as_text(one.name)
+        is_plain = one.name[0].isalpha() and one.name.endswith(".json")
+        name = one.name if is_plain else _as_text(one.name)
         row: list[object] = [name, "; ".join(one.problems)[:_LONGEST_CELL]]
         if one.entries is not None:
+            # Two students can give the same answers, but not in the same millisecond.
+            is_timed = any(it.get("time") for it in one.entries.values())
+            original = originals.setdefault(json.dumps(one.entries, sort_keys=True), name)
+            row.append(original if is_timed and original != name else "")
             solved = {
                 key for key, it in one.entries.items() if it.get("solved") or it["state"] == "right"
             }
