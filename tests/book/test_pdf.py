@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import unicodedata
 
 import pytest
 from bs4 import BeautifulSoup
@@ -15,8 +16,9 @@ from stagewise.book._credits import credits_of
 
 TITLE = "Boosted Trees, Step by Step"
 CELL = "```{{code-cell}} ipython3\n:tags: [{}]\n{}\n```\n\n"
+WIDE = "wide = " + " + ".join(["12345"] * 12)  # as long as a line of the library may be
 SETTINGS = {
-    'author: ""': "author: A <b> & B",
+    'author: ""': "author: [A <b> & B, C]",
     'license: ""': "license: Terms <i>",
     'url: ""': "url: https://example.org/book?a=1&b=2",
 }
@@ -28,7 +30,15 @@ def write_chapters(book):
     imports = CELL.format("remove-input", "from stagewise.widgets import Exercise, Leaf\nLeaf()")
     folded = CELL.format("hide-output", "print(111 * 111)")
     book.write("one", f"{links}\n\n{dropdown}{imports}{folded}", "Exercise('heaviest-row')")
-    book.write("two", "Filler.\n\n" * 70 + "## Far down\n\nThe end." + "\n\nMore." * 5)
+    japanese = "| 用語 |\n|---|\n| 正解率 |\n\n```python\n日照 = 1\n```\n\n"
+    wide = f"```python\n{WIDE}\n```\n\n"
+    ending = "## Far down\n\nThe end." + "\n\nMore." * 5
+    book.write("two", japanese + wide + "Filler.\n\n" * 70 + ending)
+    # Cells and their pictures, so many that some meet the foot of a sheet.
+    cells = [CELL.format("", f"first = {at}\nnext = 0\nlast = {at}; box") for at in range(10, 16)]
+    picture = '<figure style="height: 330px">Box</figure>'
+    box = f"from IPython.display import HTML\nbox = HTML({picture!r})"
+    book.write("three", CELL.format("remove-input", box) + "".join(cells), "pass")
 
 
 def test_a_book_is_printed_whole_and_every_link_lands(book):
@@ -56,9 +66,9 @@ def test_a_book_is_printed_whole_and_every_link_lands(book):
         ]
 
     footer = BeautifulSoup(book.html("one"), "html.parser").footer.get_text()
-    for words in ("By A <b> & B.", "Licence: Terms <i>.", "https://example.org/book?a=1&b=2"):
+    for words in ("By A <b> & B, C.", "Licence: Terms <i>.", "https://example.org/book?a=1&b=2"):
         assert words in footer and words.replace(" ", "") in texts[0].replace(" ", "")
-    assert (pdf.metadata.title, pdf.metadata.author) == (TITLE, "A <b> & B")
+    assert (pdf.metadata.title, pdf.metadata.author) == (TITLE, "A <b> & B, C")
 
     one, far, solutions = map(sheet_of, ["An aside", "Far down", "Solutions"])
     exercise = sheet_of("EXERCISE 4.1")
@@ -73,6 +83,12 @@ def test_a_book_is_printed_whole_and_every_link_lands(book):
 
     whole = " ".join(texts)
     assert "12321" in whole and "A still." in whole
+    assert "still picture" in texts[0]
+    assert re.search(r"Answer: \S*\s*=\s*−1\s*, with a score of\s*1", texts[solutions])
+    assert all(word in unicodedata.normalize("NFKC", whole) for word in ("用語", "正解率", "日照"))
+    assert WIDE in "".join(sheet.extract_text() for sheet in pdf.pages)
+    starts, ends, boxes = ([t.count(it) for t in texts] for it in ("first =", "last =", "Box"))
+    assert starts == ends == boxes and sum(boxes) == 6
     assert not re.search(r"Check|Show code|Show the code|\\\(", whole)
 
     def bookmarks(items):
@@ -98,6 +114,30 @@ def test_an_empty_setting_is_left_out_and_only_a_web_address_is_a_link(tmp_path,
     assert (
         credits_of(tmp_path) == f"<p>To cite it: <cite>T</cite>, version {__version__}.{shown}</p>"
     )
+
+
+@pytest.mark.parametrize(
+    ("settings", "shown"),
+    [
+        ("license: 2.10", "Licence: 2.10.<"),
+        ("license: no\nauthor: null", "<p>Licence: no.</p><p>To cite it: <cite>"),
+        ("author: Who?", "By Who?<"),
+    ],
+)
+def test_a_setting_is_shown_as_it_was_typed(tmp_path, settings, shown):
+    (tmp_path / "_config.yml").write_text(f"title: T\n{settings}")
+    assert shown in credits_of(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("author", "says"), [("A: B", "quotes round any text"), ("[{name: A}]", "`author` in _config")]
+)
+def test_a_bad_setting_is_named_before_the_build(book, capsys, author, says):
+    config = book.folder / "_config.yml"
+    config.write_text(re.sub("author: .*", f"author: {author}", config.read_text("utf-8")), "utf-8")
+    assert main(["build"]) == 1
+    assert says in capsys.readouterr().err
+    assert not book.site.parent.exists()
 
 
 def test_what_is_missing_is_named_before_the_build(book, monkeypatch, capsys):

@@ -1,6 +1,7 @@
 """The `stagewise` command."""
 
 import argparse
+import os
 import sys
 from importlib import import_module
 from importlib.util import find_spec
@@ -29,8 +30,7 @@ def main(arguments: list[str] | None = None) -> int:
 def _build(options: argparse.Namespace) -> None:
     from stagewise.book._build import build
 
-    _require_libraries()
-    print(f"Built {build(find_book(), options.out, options.only)}")
+    print(f"Built {build(_book_to_build(), options.out, options.only)}")
 
 
 def _serve(options: argparse.Namespace) -> None:
@@ -39,8 +39,7 @@ def _serve(options: argparse.Namespace) -> None:
 
     # Take the port first, so that a port in use is reported before a long build.
     with listen(options.port) as server:
-        _require_libraries()
-        site = build(find_book(), options.out, strict=False).parent
+        site = build(_book_to_build(), options.out, strict=False).parent
         print(f"Read the book at http://127.0.0.1:{server.server_port}/ (Ctrl+C stops)", flush=True)
         serve(server, site)
 
@@ -57,17 +56,15 @@ def _notebooks(options: argparse.Namespace) -> None:
 
 
 def _pdf(options: argparse.Namespace) -> None:
-    _require_extra("pdf", ["playwright", "pypdf"])
+    _require_extra("pdf", ["playwright", "pypdf", "matplotlib_fontja"])
     from stagewise.book._build import build
     from stagewise.book._pdf.browser import chromium
     from stagewise.book._pdf.volume import write_pdf
 
-    if options.out.suffix.lower() != ".pdf" or options.out.is_dir():
-        raise BookError(f"--out takes the name of a file that ends in .pdf, not {options.out}.")
-    _require_libraries()
+    _require_file(options.out, ".pdf")
+    book = _book_to_build()
     with chromium():  # so that a missing browser is reported before a long build
         pass
-    book = find_book()
     site = build(book).parent
     with chromium() as browser:
         sheets = write_pdf(browser, book, site, options.out)
@@ -77,6 +74,7 @@ def _pdf(options: argparse.Namespace) -> None:
 def _marks(options: argparse.Namespace) -> None:
     from stagewise.book._marks import write_marks
 
+    _require_file(options.out, ".csv")
     files = write_marks(options.folder, options.out)
     for file in files:
         for problem in file.problems:
@@ -94,9 +92,23 @@ def _require_extra(extra: str, modules: list[str]) -> None:
         )
 
 
-def _require_libraries() -> None:
+def _require_file(out: Path, suffix: str) -> None:
+    if out.suffix.lower() != suffix or out.is_dir():
+        raise BookError(f"--out takes the name of a file that ends in {suffix}, not {out}.")
+    folder = next(one for one in out.absolute().parents if one.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise BookError(f"Cannot write {out}: {folder} is not a folder that you may write in.")
+
+
+def _book_to_build() -> Path:
+    """The book's folder, once its libraries and its settings are known to load."""
+    from stagewise.book._credits import credits_of
+
     if problem := _library_problem():
         raise BookError(problem)
+    book = find_book()
+    credits_of(book)
+    return book
 
 
 def _library_problem() -> str | None:
