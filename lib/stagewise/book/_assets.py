@@ -6,6 +6,7 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 
+from stagewise.figures.palette import css_variables
 from stagewise.widgets.common import _stand_in
 from stagewise.widgets.common._base import FOR_THE_PAGE
 from stagewise.widgets.common._bundle import page_script, stylesheet
@@ -13,6 +14,7 @@ from stagewise.widgets.common._bundle import page_script, stylesheet
 _THEME = Path(__file__).parent / "theme"
 _SEARCH_SCRIPTS = ("doctools.js", "sphinx_highlight.js")
 _REPLACED_STYLES = ("pygments.css", "mystnb.")
+_PALETTE = f"<style>{css_variables()}</style>"
 
 
 def _write_assets(app: Sphinx) -> None:
@@ -39,7 +41,8 @@ def _keep_the_pages_widgets(app: Sphinx, page: nodes.document) -> None:
 def _equip_page(
     app: Sphinx, name: str, template: str, context: dict[str, Any], page: object
 ) -> None:
-    body = context.get("body", "")
+    # Each picture brings the palette, for notebooks. Here each copy would restyle the whole page.
+    body = context["body"] = context.get("body", "").replace(_PALETTE, "")
     context["has_widgets"] = 'id="sw-live-page"' in body or 'class="sw-mount"' in body
     if context["has_widgets"]:
         app.add_js_file("widgets.js", loading_method="defer", priority=400)

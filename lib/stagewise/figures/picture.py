@@ -16,6 +16,7 @@ from matplotlib.rcsetup import cycler
 
 from stagewise.figures import palette
 from stagewise.figures._lettering import AnyScriptCanvas
+from stagewise.figures._slim import slim
 
 _Arguments = ParamSpec("_Arguments")
 _PIXELS_PER_INCH = 96
@@ -93,9 +94,7 @@ def _inline_svg(axes: Axes) -> str:
     svg = re.sub(r"<(metadata|style)\b.*?</\1>", "", svg[svg.index("<svg") :], flags=re.DOTALL)
     width = figure.get_figwidth() * _PIXELS_PER_INCH
     size = f'aria-hidden="true" style="width:{width:.0f}px;max-width:100%;stroke-linejoin:round"'
-    svg = re.sub(r'width="[\d.]+pt" height="[\d.]+pt"', size, svg, count=1)
-    svg = re.sub(r"<!--.*?-->", "", svg, flags=re.DOTALL)
-    svg = re.sub(r"\s+", " ", svg)
+    svg = slim(re.sub(r'width="[\d.]+pt" height="[\d.]+pt"', size, svg, count=1))
     for role, colour in palette.LIGHT.items():
         svg = svg.replace(f": {colour}", f": var(--sw-{role})")
     # Ids are global to the page, and matplotlib reuses them from figure to figure.
