@@ -14,7 +14,7 @@ def slim(svg: str) -> str:
 
 
 def _without_bare_groups(svg: str) -> str:
-    are_bare = []
+    are_bare: list[bool] = []
 
     def kept(tag: re.Match[str]) -> str:
         if tag[0] == "</g>":
