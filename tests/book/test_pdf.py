@@ -147,7 +147,8 @@ def test_what_is_missing_is_named_before_the_build(book, monkeypatch, capsys):
     book.environment["CHROMIUM"] = str(book.folder / "no-browser")
     book.environment["PYTHONPATH"] += os.pathsep + os.environ.get("PYTHONPATH", "")
     assert "needs Chromium" in book.run("stagewise", "pdf", succeeds=False)
-    monkeypatch.setitem(sys.modules, "pypdf", None)
-    assert main(["pdf"]) == 1
-    assert "pip install '.[pdf]'" in capsys.readouterr().err
+    for missing in ("pypdf", "jupyter_book"):
+        monkeypatch.setitem(sys.modules, missing, None)
+        assert main(["pdf"]) == 1
+        assert "pip install '.[pdf]'" in capsys.readouterr().err
     assert not book.site.exists()

@@ -16,7 +16,9 @@ _BOOK_EXTRA = ["jupyter_book", "latex2mathml", "anywidget", "matplotlib", "sympy
 def main(arguments: list[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     try:
-        if options.run is not _marks:
+        if options.run is _pdf:
+            _require_extra("pdf", [*_BOOK_EXTRA, "playwright", "pypdf", "matplotlib_fontja"])
+        elif options.run is not _marks:
             _require_extra("book", _BOOK_EXTRA)
         options.run(options)
     except (BookError, OSError) as error:
@@ -56,7 +58,6 @@ def _notebooks(options: argparse.Namespace) -> None:
 
 
 def _pdf(options: argparse.Namespace) -> None:
-    _require_extra("pdf", ["playwright", "pypdf", "matplotlib_fontja"])
     from stagewise.book._build import build
     from stagewise.book._pdf.browser import chromium
     from stagewise.book._pdf.volume import write_pdf
