@@ -118,6 +118,7 @@ def test_every_formula_of_a_page_is_read(page):
 def test_every_formula_of_every_exercise_is_read():
     cards = str([card_of("1", exercise) for exercise in EXERCISES.values()])
     assert cards.count("<math") == cards.count("data-tex") > len(EXERCISES)
+    assert cards.count("</math></span>.") == cards.count("</math></span>.</span>") > 50
 
 
 def test_an_accent_joins_its_letter_in_the_letters_own_alphabet():
@@ -132,7 +133,7 @@ def test_a_sign_among_words_alone_has_spaces_that_no_browser_drops():
 @pytest.mark.parametrize("page", ["chapters/ja", "chapters/04-best-constant"])
 def test_no_line_can_break_between_a_formula_and_its_punctuation(page):
     built = BeautifulSoup((ROOT / f"_build/html/{page}.html").read_text("utf-8"), "html.parser")
-    formulas = built.select("section > p > span:is(.math, .book-joined)")
+    formulas = built.select("section > p > span:is(.math, .sw-joined)")
     before = {str(formula.previous_sibling)[-1] for formula in formulas}
     after = {str(formula.next_sibling)[0] for formula in formulas}
     assert len(formulas) > 50 and not before & set("(（") and not after & set(".,)、。）")

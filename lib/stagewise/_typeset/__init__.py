@@ -26,6 +26,7 @@ _REWRITES = {
 }
 # As in Markdown, so that "from $5 to $9" is text.
 _BETWEEN_DOLLARS = re.compile(r"\$(?!\s)([^$<>]+)(?<!\s)\$(?!\d)")
+_AMONG_MARKS = re.compile(r'(?s)([(（「]*)<span class="math" .*?</math></span>([.,;:?)、。）」]*)')
 
 
 class UnreadableFormula(ValueError):
@@ -58,6 +59,15 @@ def formula(tex: str, display: bool = False) -> str:
 
 def set_between_dollars(html: str) -> str:
     return _BETWEEN_DOLLARS.sub(lambda found: formula(unescape(found[1])), html)
+
+
+def with_punctuation_joined(html: str) -> str:
+    """Browsers will break a line between a formula and the comma or bracket beside it."""
+
+    def joined(found: re.Match[str]) -> str:
+        return f'<span class="sw-joined">{found[0]}</span>' if any(found.groups()) else found[0]
+
+    return _AMONG_MARKS.sub(joined, html)
 
 
 def _read(tex: str) -> Element:

@@ -2,6 +2,7 @@
 
 import re
 from html import escape
+from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -9,11 +10,16 @@ from sphinx.config import Config
 from sphinx.util import logging
 from sphinx.writers.html5 import HTML5Translator
 
-from stagewise._typeset import UnreadableFormula, formula, mathml, set_between_dollars
+from stagewise._typeset import (
+    UnreadableFormula,
+    formula,
+    mathml,
+    set_between_dollars,
+    with_punctuation_joined,
+)
 
 _LOG = logging.getLogger(__name__)
 _TAG = re.compile(r"\s*\\tag\{([^}]*)\}")
-_OPENING, _CLOSING = re.compile(r"[(（「]+\Z"), re.compile(r"\A[.,;:?)、。）」]+")
 
 
 def _write(writer: HTML5Translator, node: nodes.Element) -> None:
@@ -45,23 +51,10 @@ def _set_tables(app: Sphinx, page: nodes.document, name: str) -> None:
                 _LOG.warning(str(error), location=name)
 
 
-def _keep_punctuation_with_math(app: Sphinx, page: nodes.document, name: str) -> None:
-    """Browsers will break a line between inline maths and the comma or bracket beside it."""
-    for math in list(page.findall(nodes.math)):
-        siblings, at = math.parent, math.parent.index(math)
-        opening, closing = _take(siblings, at - 1, _OPENING), _take(siblings, at + 1, _CLOSING)
-        if opening or closing:
-            parts = nodes.Text(opening), math, nodes.Text(closing)
-            siblings[at] = nodes.inline("", "", *parts, classes=["book-joined"])
-
-
-def _take(siblings: nodes.Element, at: int, marks: re.Pattern[str]) -> str:
-    """Remove the marks from the text at this place, if it has any, and return them."""
-    text = siblings[at] if 0 <= at < len(siblings) else None
-    if not (isinstance(text, nodes.Text) and (found := marks.search(text))):
-        return ""
-    siblings[at] = nodes.Text(marks.sub("", text))
-    return found[0]
+def _join_punctuation(
+    app: Sphinx, name: str, template: str, context: dict[str, Any], page: object
+) -> None:
+    context["body"] = with_punctuation_joined(context.get("body", ""))
 
 
 def _configure(app: Sphinx, config: Config) -> None:
@@ -75,4 +68,4 @@ def setup(app: Sphinx) -> None:
     app.add_js_file("fit.js", loading_method="defer")
     app.connect("config-inited", _configure)
     app.connect("doctree-resolved", _set_tables)
-    app.connect("doctree-resolved", _keep_punctuation_with_math)
+    app.connect("html-page-context", _join_punctuation)

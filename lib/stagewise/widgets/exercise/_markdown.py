@@ -6,7 +6,7 @@ from typing import Any
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from stagewise._typeset import formula
+from stagewise._typeset import formula, with_punctuation_joined
 
 
 def _rule(display: bool) -> Any:
@@ -21,4 +21,4 @@ _MARKDOWN.add_render_rule("math_block", _rule(True))
 
 
 def to_html(text: str) -> str:
-    return _MARKDOWN.render(cleandoc(text)).strip()
+    return with_punctuation_joined(_MARKDOWN.render(cleandoc(text)).strip())
