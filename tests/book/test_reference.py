@@ -29,6 +29,11 @@ def test_an_estimator_shows_its_fit_and_nothing_of_scikit_learns():
     assert "_request" not in entry
 
 
+def test_a_default_is_never_written_as_pythons_repr():
+    assert "versions=...)" in docs_of("stagewise.experiments.study.Study")
+    assert "plan=by_ratio)" in docs_of("stagewise.core.categories.category_search")
+
+
 def test_an_unknown_name_is_an_error():
     with pytest.raises(BookError, match="cannot document stagewise.nothing"):
         docs_of("stagewise.nothing")

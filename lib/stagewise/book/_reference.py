@@ -2,6 +2,7 @@
 
 import inspect
 import pkgutil
+import re
 import textwrap
 from types import ModuleType
 from typing import Any
@@ -56,4 +57,5 @@ def _call(member: Any) -> str:
         if parameter.name != "self"
     ]
     bare = str(signature.replace(parameters=parameters, return_annotation=signature.empty))
-    return member.__name__ + bare
+    named = re.sub(r"<function (\w+) at \w+>", r"\1", bare)
+    return member.__name__ + named.replace("<factory>", "...")
