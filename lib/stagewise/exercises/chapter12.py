@@ -147,7 +147,7 @@ EXERCISES = [
         question="The *pseudo-Huber loss* is like squared loss for misses smaller than "
         r"$\delta$, and like absolute loss for larger ones:"
         "\n\n"
-        r"$$L = \delta^2 \sqrt{1 + \Big(\frac{f - y}{\delta}\Big)^2} - \delta^2$$"
+        r"$$L = \delta^2 \sqrt{1 + \left(\frac{f - y}{\delta}\right)^2} - \delta^2$$"
         "\n\n"
         "Write its objective. Return $g$ and $h$, each an array with one number per row.",
         function="objective",

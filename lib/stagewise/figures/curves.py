@@ -33,6 +33,8 @@ def curves_picture(
     for title, curves in panels.items():
         axes = panel(3.0, width, **{"title": title, "xlabel": "round"} | settings)
         _draw_curves(axes, curves)
+        if axes.get_xscale() == "log" and "xticklabels" not in settings:
+            axes.xaxis.set_major_formatter("{x:g}")
         if percent:
             axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         drawn.append(axes)
