@@ -4,6 +4,7 @@ import { html, svg } from "../common/dom.js";
 import { clamp, curve, dot, note, plot } from "../common/plot.js";
 import { bold, fixed, rich } from "../common/text.js";
 import { treeDiagram } from "../common/tree.js";
+import { counted } from "../common/words.js";
 import { colourOf, leaning, regions, sum, totalError, worded } from "./regions.js";
 
 /** @import { DiagramNode } from "../common/tree.js" */
@@ -52,16 +53,13 @@ export function errorCurve({ scene, splits, active, greedy }, width) {
   return axes;
 }
 
-/** @type {(count: number, one: string, many: string) => string} */
-const counted = (count, one, many) => `${count} ${count === 1 ? one : many}`;
-
 /**
  * @param {Scene} scene
  * @param {Splits} splits
  */
 function summary(scene, splits) {
   const leaves = regions(scene, splits);
-  const mistakes = counted(sum(leaves.map((leaf) => leaf.mistakes)), "mistake", "mistakes");
+  const mistakes = counted(sum(leaves.map((leaf) => leaf.mistakes)), "mistake");
   return `, ${counted(leaves.length, "leaf", "leaves")}${scene.labelled ? `, ${mistakes}` : ""}`;
 }
 

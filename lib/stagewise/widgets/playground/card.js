@@ -2,7 +2,7 @@
 
 import { button, menu } from "../common/controls.js";
 import { html, refill } from "../common/dom.js";
-import { counted } from "../stepper/words.js";
+import { counted } from "../common/words.js";
 import { reveal } from "./status.js";
 
 /** @import { Sample } from "./settings.js" */

@@ -2,7 +2,7 @@
 
 import { button, menu } from "../common/controls.js";
 import { html } from "../common/dom.js";
-import { counted } from "../stepper/words.js";
+import { counted } from "../common/words.js";
 import { decode, encode } from "./address.js";
 import { titleOf } from "./settings.js";
 

@@ -4,7 +4,7 @@ import { unavailableReason } from "../common/client.js";
 import { button } from "../common/controls.js";
 import { html, widgetRoot } from "../common/dom.js";
 import { watch } from "../common/model.js";
-import { amount } from "../stepper/words.js";
+import { amount } from "../common/words.js";
 import { encode } from "./address.js";
 import { challengeBar } from "./challenges.js";
 import { withChallenge, withChanges, withData } from "./desk.js";

@@ -2,7 +2,7 @@
 
 import { button } from "../common/controls.js";
 import { html, refill } from "../common/dom.js";
-import { amount, counted } from "../stepper/words.js";
+import { amount, counted } from "../common/words.js";
 import { applies, reading, titleOf } from "./settings.js";
 
 /** @import { Offer, Result } from "./settings.js" */

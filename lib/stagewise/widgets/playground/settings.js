@@ -1,7 +1,7 @@
 // The settings, as _playground_settings.py describes them, and which of them apply.
 
 import { brief } from "../common/text.js";
-import { percent } from "../stepper/words.js";
+import { percent } from "../common/words.js";
 
 /** @import { Run } from "../stepper/run.js" */
 

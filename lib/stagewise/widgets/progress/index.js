@@ -1,7 +1,7 @@
 // Progress by chapter: one mark for each exercise, with Save, Load, Reset and Undo.
 
 import { html, refill, svg, widgetRoot } from "../common/dom.js";
-import { counted } from "../stepper/words.js";
+import { counted } from "../common/words.js";
 import { FILE_NAME, Refused } from "./format.js";
 import { same } from "./merge.js";
 import { openStore } from "./store.js";

@@ -3,10 +3,10 @@
 import { html, svg } from "../common/dom.js";
 import { marker } from "../common/plot.js";
 import { brief, rich, shortened } from "../common/text.js";
+import { counted } from "../common/words.js";
 import { REGIONS, UPDATE } from "./run.js";
 import { isPartial, showsGradient } from "./samples.js";
 import { colourBar } from "./score.js";
-import { counted } from "./words.js";
 
 /** @import { Child } from "../common/dom.js" */
 /** @import { Scene } from "./run.js" */

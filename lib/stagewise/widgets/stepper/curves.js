@@ -3,8 +3,8 @@
 import { svg } from "../common/dom.js";
 import { clamp, curve, dot, note, plot, ticks } from "../common/plot.js";
 import { brief, rich } from "../common/text.js";
+import { amount } from "../common/words.js";
 import { extent, reach } from "./run.js";
-import { amount } from "./words.js";
 
 /** @import { Plot } from "../common/plot.js" */
 /** @import { Run, Scene } from "./run.js" */

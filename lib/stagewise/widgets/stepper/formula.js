@@ -2,8 +2,8 @@
 
 import { html } from "../common/dom.js";
 import { brief, fraction, rich } from "../common/text.js";
+import { amount, counted, signedAmount } from "../common/words.js";
 import { CONSTANTS, REGIONS, reach, weightedError } from "./run.js";
-import { amount, counted, signedAmount } from "./words.js";
 
 /** @import { Child } from "../common/dom.js" */
 /** @import { Leaf, Rule, Scene } from "./run.js" */

@@ -4,9 +4,9 @@ import { html, svg } from "../common/dom.js";
 import { rich, richSvg, shortened } from "../common/text.js";
 import { treeDiagram } from "../common/tree.js";
 import { given, leavesOf, question, test } from "../common/walk.js";
+import { amount, colourOf, signedAmount } from "../common/words.js";
 import { regionButton } from "./regions.js";
 import { CONSTANTS, REGIONS } from "./run.js";
-import { amount, colourOf, signedAmount } from "./words.js";
 
 /** @import { DiagramNode } from "../common/tree.js" */
 /** @import { Columns } from "../common/walk.js" */

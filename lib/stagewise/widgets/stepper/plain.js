@@ -1,6 +1,6 @@
 // What the folded stepper says to a newcomer: no symbols, and one sentence at a time.
 
-import { counted } from "./words.js";
+import { counted } from "../common/words.js";
 
 /** @import { Scene } from "./run.js" */
 

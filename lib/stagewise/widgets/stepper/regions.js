@@ -3,9 +3,9 @@
 import { svg } from "../common/dom.js";
 import { clamp } from "../common/plot.js";
 import { richSvg } from "../common/text.js";
+import { colourOf, signedAmount } from "../common/words.js";
 import { placeLabel } from "./labels.js";
 import { CONSTANTS, reach } from "./run.js";
-import { colourOf, signedAmount } from "./words.js";
 
 /** @import { Box } from "./frame.js" */
 /** @import { Leaf, Scene } from "./run.js" */

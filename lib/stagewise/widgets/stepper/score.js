@@ -3,12 +3,12 @@
 import { html, svg } from "../common/dom.js";
 import { clamp, marker, markerPath } from "../common/plot.js";
 import { brief } from "../common/text.js";
+import { colourOf } from "../common/words.js";
 import { detours } from "./detours.js";
 import { frame, halo, pressed, slice, stepLine, sticks } from "./frame.js";
 import { patch } from "./patch.js";
 import { extent, reach, UPDATE, yName } from "./run.js";
 import { isPartial } from "./samples.js";
-import { colourOf } from "./words.js";
 
 /** @import { Frame } from "./frame.js" */
 /** @import { Scene } from "./run.js" */

@@ -1,9 +1,9 @@
 // The four phases' names, and the sentence that says what each has just done.
 
 import { brief } from "../common/text.js";
+import { amount, counted, percent, signedAmount } from "../common/words.js";
 import { misfit } from "./formula.js";
 import { extent, fitsResiduals, weightedError } from "./run.js";
-import { amount, counted, percent, signedAmount } from "./words.js";
 
 /** @import { Scene } from "./run.js" */
 

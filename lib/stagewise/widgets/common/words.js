@@ -1,6 +1,6 @@
-// How the stepper spells its numbers and symbols.
+// Amounts, shares and counts as a sentence gives them, and the colour of a sign.
 
-import { brief, fixed } from "../common/text.js";
+import { brief, fixed } from "./text.js";
 
 const GROUPED = new Intl.NumberFormat("en-GB");
 
@@ -26,8 +26,9 @@ export const signedAmount = (value) => (value > 0 ? "+" : "") + amount(value);
 /** @type {(share: number) => string} */
 export const percent = (share) => `${brief(100 * share, 3)}%`;
 
-/** @type {(count: number, noun: string) => string} */
-export const counted = (count, noun) => `${GROUPED.format(count)} ${noun}${count === 1 ? "" : "s"}`;
+/** @type {(count: number, noun: string, plural?: string) => string} */
+export const counted = (count, noun, plural = `${noun}s`) =>
+  `${GROUPED.format(count)} ${count === 1 ? noun : plural}`;
 
 /** @type {(value: number) => string} */
 export const colourOf = (value) =>
