@@ -5,6 +5,7 @@ import pytest
 
 from stagewise.datasets import running_table, toy
 from stagewise.widgets import Penalty
+from stagewise.widgets.penalty._still import penalty_picture
 
 SEEDLINGS = running_table("number")
 
@@ -41,3 +42,15 @@ def test_the_still_picture_follows_the_chosen_penalty():
     widget = Penalty()
     widget.set_state({"penalty": "ridge"})
     assert "strength of the ridge penalty" in widget._repr_mimebundle_()[0]["text/html"]
+
+
+@pytest.mark.parametrize("penalty", ["lasso", "ridge", "elastic net"])
+def test_the_stills_contour_and_ball_have_the_best_points_loss_and_penalty(penalty):
+    widget = Penalty(penalty=penalty)
+    point = widget.content["paths"][penalty][widget.notch]
+    plane = penalty_picture(widget.content, penalty, widget.notch).panels[0]
+    X, y = SEEDLINGS.X - SEEDLINGS.X.mean(axis=0), SEEDLINGS.y - SEEDLINGS.y.mean()
+    losses = [((y - X @ b) ** 2).sum() / 2 for b in plane.lines[0].get_xydata()]
+    assert losses == pytest.approx([point["loss"]] * len(losses))
+    ball = np.vstack([plane.patches[0].get_xy(), point["b"]])
+    assert np.ptp(point["l1"] * abs(ball).sum(1) + point["l2"] * (ball**2).sum(1) / 2) < 1e-9

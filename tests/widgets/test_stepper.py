@@ -137,7 +137,7 @@ def test_several_classes_are_recorded_under_softmax(kind):
         assert last["loss"] == pytest.approx(log_loss(y, probabilities))
         assert last["wrong"] == np.sum(model.predict(X) != y)
     assert k == 2
-    assert "mean loss" in stepper._still()
+    assert "The tree of round 1, and the model&#x27;s mean loss" in stepper._still()
 
 
 def test_hubers_delta_is_the_one_that_each_round_used():

@@ -70,14 +70,14 @@ def nearer_leaf_picture(
 def growth_picture(
     trees: Mapping[str, Tree],
     names: Sequence[str],
-    words: Sequence[str],
+    words: Mapping[int, Sequence[str]],
     X: Array,
     y: Array,
     *,
     alt: str,
     caption: str,
 ) -> Picture:
-    """A panel per tree, with the targets in each leaf. `words` are the one category column's."""
+    """A panel per tree, with the targets in each leaf."""
     panels = []
     for title, tree in trees.items():
         gain = sum(node.split.gain for node in tree.nodes() if node.split)

@@ -1,6 +1,6 @@
 """Small trees drawn as diagrams, beside their regions or with their rows' sums."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,12 +10,14 @@ from stagewise.core.categories import CategorySplit
 from stagewise.core.ensemble import Ensemble
 from stagewise.core.tree import Array, Split, Tree
 from stagewise.datasets import Dataset
+from stagewise.figures._lettering import literal
 from stagewise.figures._plane import boxes_in_view, data_panel, draw_data
 from stagewise.figures.palette import ACCENT, INK, MUTED, NEGATIVE, PAPER, POSITIVE
 from stagewise.figures.picture import Picture, panel, styled
 
 _LINE = 0.18  # the height of a line of text, in inches
 _LEVEL = 4 * _LINE
+_MOST_WORDS = 3
 
 
 def signed(value: float, digits: int = 3) -> str:
@@ -29,11 +31,11 @@ def draw_tree(
     names: Sequence[str],
     leaves: Sequence[str],
     followed: Array | None = None,
-    words: Sequence[str] = (),
+    words: Mapping[int, Sequence[str]] | None = None,
 ) -> None:
     """Draw down from y = 0, in inches, with leaf j at x = j.
 
-    `followed` is a row to trace, and `words` name the categories of a column that has them.
+    `followed` is a row to trace, and `words` name each feature's categories, by its position.
     """
     ends = tree.leaves()
     bottom = -_LEVEL * _depth(tree)
@@ -53,7 +55,7 @@ def draw_tree(
                 plain = {"fc": PAPER, "ec": "none", "pad": 1}
                 middle = ((x + to_x) / 2, (y + to_y) / 2)
                 axes.text(*middle, answer, ha="center", va="center", color=MUTED, bbox=plain)
-            text, colour = _question(node.split, names, words), INK
+            text, colour = _question(node.split, names, words or {}), INK
         edge = {"ec": ACCENT, "lw": 2} if is_traced else {"ec": colour, "lw": 0.9}
         box = {"boxstyle": "round,pad=0.35", "fc": PAPER} | edge
         axes.text(x, y, text, ha="center", va="center", color=colour, bbox=box)
@@ -62,6 +64,16 @@ def draw_tree(
     draw(tree, 0, followed is not None)
     axes.set_xlim(-0.55, len(ends) - 0.45)
     axes.set_axis_off()
+
+
+def tree_panel(tree: Tree, data: Dataset, title: str) -> Axes:
+    """A tree on a reader's data, as large as it needs to be."""
+    leaves, height = tree.leaves(), _LEVEL * _depth(tree)
+    axes = panel(height + 0.9, max(3.0, 0.95 * len(leaves)), title=title)
+    axes.set_ylim(-height - 0.25, 0.3)
+    names = [literal(name[:18]) for name in data.feature_names]
+    draw_tree(axes, tree, names, [signed(leaf.value) for leaf in leaves], words=data.categories)
+    return axes
 
 
 @styled
@@ -141,10 +153,12 @@ def structure_picture(
     return Picture(panels, alt, caption)
 
 
-def _question(split: Split, names: Sequence[str], words: Sequence[str]) -> str:
-    if isinstance(split, CategorySplit):
-        return " or ".join(word for k, word in enumerate(words) if k not in split.right) + "?"
-    return f"{names[split.feature]} < {split.threshold:g}?"
+def _question(split: Split, names: Sequence[str], words: Mapping[int, Sequence[str]]) -> str:
+    name = names[split.feature]
+    if not isinstance(split, CategorySplit):
+        return f"{name} < {split.threshold:g}?"
+    left = [word for k, word in enumerate(words.get(split.feature, ())) if k not in split.right]
+    return literal(" or ".join(left) + "?") if 0 < len(left) <= _MOST_WORDS else f"which {name}?"
 
 
 def _write_line(axes: Axes, x: float, y: float, texts: Sequence[str], colour: str) -> None:

@@ -37,9 +37,10 @@ def gain_picture(data: Dataset, rule: Newton, start: float) -> Picture:
     for axes in panels:
         axes.set_ylim(np.min(heights), np.max(heights))
     fall, split = max(peaks, key=lambda peak: peak[0])
+    price = f" The dashed line is the price of its extra leaf, κ = {rule.leaf_penalty:g}."
     return Picture(
         panels,
         "Bars of the fall in cost at each threshold of each feature.",
-        f"No split does better than {split}, which lowers the cost by {fall:.2f}. "
-        f"The dashed line is the price of its extra leaf, κ = {rule.leaf_penalty:g}.",
+        f"No split does better than {split}, which lowers the cost by {fall:.2f}."
+        + price * bool(rule.leaf_penalty),
     )

@@ -1,5 +1,6 @@
 """Ridge, the elastic net and the lasso on two features."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,10 +9,10 @@ from sklearn.linear_model import ElasticNet, Ridge
 
 from stagewise.core.tree import Array
 from stagewise.datasets import Dataset, running_table
-from stagewise.figures.penalties import path_picture
 from stagewise.widgets.common._base import Widget
 from stagewise.widgets.common._drawable import check_drawable
 from stagewise.widgets.common._traits import within
+from stagewise.widgets.penalty._still import penalty_picture
 
 _NOTCHES = 40
 _USES_L2_AND_L1 = {"lasso": (0, 1), "ridge": (1, 0), "elastic net": (1, 1)}
@@ -32,7 +33,8 @@ class Penalty(Widget):
     content = traitlets.Dict(read_only=True).tag(sync=True)
 
     def __init__(self, data: Dataset | None = None, penalty: str = "lasso", notch: int = 6) -> None:
-        data = running_table("number") if data is None else data
+        if data is None:
+            data = replace(running_table("number"), feature_names=("sun", "water"))
         check_drawable(data, features=range(2, 3))
         self.set_trait("content", _content(data))
         super().__init__(penalty=penalty, notch=notch)
@@ -49,16 +51,7 @@ class Penalty(Widget):
         return within(proposal, 0, _NOTCHES)
 
     def _still(self) -> str:
-        path = self.content["paths"][self.penalty]
-        key, symbol = ("l2", "λ") if self.penalty == "ridge" else ("l1", "α")
-        return path_picture(
-            np.array([point[key] for point in path]),
-            np.array([point["b"] for point in path]),
-            [f"$b_{k}$" for k in (1, 2)],
-            xlabel=f"strength {symbol}",
-            alt=f"Two coefficients against the strength of the {self.penalty} penalty.",
-            caption="Ridge never brings a coefficient to zero. The other two penalties do.",
-        )._repr_html_()
+        return penalty_picture(self.content, self.penalty, self.notch)._repr_html_()
 
 
 def _content(data: Dataset) -> dict[str, Any]:

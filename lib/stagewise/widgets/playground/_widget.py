@@ -53,6 +53,6 @@ class Playground(Widget):
     def _still(self) -> str:
         _, data, _ = toy_sets(self.settings)
         alt = f"The {data.name} data, and the model after {self.settings['rounds']} rounds."
-        caption = "With JavaScript on, you can change this model and step through its rounds."
+        caption = "On the live page, you can change this model and step through its rounds."
         model = fitted(self.settings, data)
         return model_picture(model, data, alt=alt, caption=caption)._repr_html_()

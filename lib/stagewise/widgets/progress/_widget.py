@@ -27,4 +27,4 @@ class Progress(AnswerKeeper):
 
     def _still(self) -> str:
         count = sum(len(chapter["ids"]) for chapter in self.chapters)
-        return f"<p>The book has {count} exercises. With JavaScript on, it keeps your score.</p>"
+        return f"<p>The book has {count} exercises. The live page keeps your score.</p>"

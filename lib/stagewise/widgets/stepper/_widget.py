@@ -11,6 +11,7 @@ from stagewise.core.rules import Rule
 from stagewise.core.schedules import Rate
 from stagewise.core.tree import Tree
 from stagewise.datasets import Dataset
+from stagewise.figures._diagrams import tree_panel
 from stagewise.figures.picture import Picture, panel, styled
 from stagewise.figures.regions import model_picture, rounds_picture
 from stagewise.views._record import drawn_rows
@@ -22,6 +23,7 @@ from stagewise.widgets.common._traits import one_of, within
 _MENUS = ("rule_label", "class_label", "dataset", "size")
 _VIEW = ("round", "phase", "region", "point", "features", "folded", "slide")
 _MOST_CELLS = 2500  # of the still's map of the score
+_MOST_LEAVES = 8  # of the still's tree
 
 
 class Stepper(Widget):
@@ -129,7 +131,7 @@ class Stepper(Widget):
 
 @styled
 def _still_picture(run: Run, m: int) -> Picture:
-    """The rows that the widget draws, or its loss curve where they would mislead or not fit."""
+    """The rows that the widget draws, or its tree and loss where they would mislead or not fit."""
     drawn = drawn_rows(len(run.data.y))
     data = replace(run.data, X=run.data.X[drawn], y=run.data.y[drawn])
     is_flat = data.X.shape[1] <= 2 and not np.isnan(run.data.X).any()
@@ -139,7 +141,11 @@ def _still_picture(run: Run, m: int) -> Picture:
     if not (is_flat and is_plain) or _cells(run.ensemble.trees[:m]) > _MOST_CELLS:
         axes = panel(xlabel="round", ylabel="mean loss")
         axes.plot([stage["loss"] for stage in run.recorded["stages"]])
-        return Picture([axes], "The model's mean loss after each round.")
+        axes.locator_params(axis="x", integer=True)
+        if len((tree := run.ensemble.trees[m - 1]).leaves()) > _MOST_LEAVES:
+            return Picture([axes], "The model's mean loss after each round.")
+        alt = f"The tree of round {m}, and the model's mean loss after each round."
+        return Picture([tree_panel(tree, data, f"Tree {m}"), axes], alt)
     alt = f"The rows in the regions of round {m}, and the model after that round."
     halves = (draw(run.ensemble, data, [m], alt=alt) for draw in (rounds_picture, model_picture))
     sampled = f"{len(drawn)} of the {len(run.data.y):,} rows are drawn."
