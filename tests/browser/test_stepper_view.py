@@ -1,11 +1,11 @@
 """The stepper as a part of another widget, which hands it runs and hears of presses."""
 
 import pytest
-from tests.browser.stepping import numbers, panel_text
+from tests.browser.stepping import go_to, numbers, panel_text
 
 from stagewise.core.ensemble import fit
 from stagewise.core.losses import Squared
-from stagewise.core.rules import Gradient
+from stagewise.core.rules import AdaBoost, Gradient
 from stagewise.datasets import running_table, toy
 from stagewise.views._record import record
 from stagewise.widgets import Stepper
@@ -54,3 +54,24 @@ def test_the_loss_panel_adds_a_test_curve_and_a_pinned_run(embed):
     assert shown == pytest.approx(loss, abs=1e-3)
     pinned = page.locator("[data-panel=loss] .sw-dashed").all()
     assert [curve.get_attribute("d").count("L") for curve in pinned] == [8, 8]
+
+
+def test_a_drawing_keeps_nothing_of_the_steps_before_it(open_widget):
+    stepper = Stepper(AdaBoost(), [toy("ring"), running_table()], rounds=6, leaves=[2, 4])
+    direct, wandering = open_widget(stepper), open_widget(stepper)
+    wandering.get_by_label("Leaves").select_option("4")
+    for name in ("ten seedlings", "ring"):
+        wandering.get_by_label("Data", exact=True).select_option(name)
+        for m, phase in [(6, 3), (2, 1), (1, 0), (5, 2)]:
+            go_to(wandering, m, phase)
+    wandering.get_by_label("Leaves").select_option("2")
+
+    # Sorted, since the order of an element's attributes does depend on its past.
+    read = """() => [...document.querySelectorAll(".sw-stepper-view *")].map((element) => [
+        element.tagName,
+        [...element.attributes].map(({ name, value }) => `${name}=${value}`).sort(),
+        element.children.length ? "" : element.textContent,
+    ])"""
+    for page in (direct, wandering):
+        go_to(page, 3, 1)
+    assert wandering.evaluate(read) == direct.evaluate(read)
