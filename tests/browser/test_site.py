@@ -85,6 +85,17 @@ def test_the_first_screen_holds_still_when_the_later_sections_are_laid_out(open_
     assert heading.bounding_box() == pytest.approx(place, abs=0.1)
 
 
+def test_end_reaches_the_foot_of_a_page_that_is_still_starting(open_page):
+    page = open_page(CHAPTER)
+    page.route("**/widgets.js*", lambda route: route.fulfill(body=""))
+    page.goto(page.url + "?again")
+    expect(page.locator("html")).to_have_class("sw-at-top")
+    page.keyboard.press("End")
+    page.wait_for_function("scrollY > 0")
+    page.wait_for_timeout(1000)  # the footer comes into view for a moment, even if it then leaves
+    expect(page.locator(".book-credits")).to_be_in_viewport()
+
+
 def test_the_stepper_is_wider_than_the_text_and_clear_of_the_contents(open_page):
     page = open_page(CHAPTER)
     stepper = page.locator("[data-widget=stepper]").first.bounding_box()

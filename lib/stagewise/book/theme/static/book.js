@@ -45,6 +45,9 @@
     performance.getEntriesByType("navigation")
   );
   root.classList.toggle("sw-at-top", !location.hash && visit?.type === "navigate");
+  // End and the scrollbar need the page's true height.
+  for (const move of ["keydown", "pointerdown"])
+    addEventListener(move, () => root.classList.remove("sw-at-top"), { once: true });
 
   showTheme(prefersDark());
   systemIsDark.addEventListener("change", () => showTheme(prefersDark()));
