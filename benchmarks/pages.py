@@ -16,7 +16,7 @@ from stagewise.book._server import listen, serve
 from stagewise.book._sources import listed_pages
 
 ROOT = Path(__file__).parents[1]
-LOADS = 5
+LOADS = 9
 MOST_BYTES = 400_000
 # Each figure's heading, decimals and target.
 COLUMNS = {

@@ -1,5 +1,6 @@
 """The scripts and styles of each page: only those that it uses, and all from the book's site."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from stagewise.widgets.common._bundle import page_script, stylesheet
 _THEME = Path(__file__).parent / "theme"
 _SEARCH_SCRIPTS = ("doctools.js", "sphinx_highlight.js")
 _REPLACED_STYLES = ("pygments.css", "mystnb.")
+_PICTURED = re.compile(r'<div class="sw-mount"[^>]* data-module="(?!exercise/|progress/)([^"]+)')
 _PALETTE = f"<style>{css_variables()}</style>"
 
 
@@ -45,7 +47,9 @@ def _equip_page(
     body = context["body"] = context.get("body", "").replace(_PALETTE, "")
     context["has_widgets"] = 'id="sw-live-page"' in body or 'class="sw-mount"' in body
     if context["has_widgets"]:
-        app.add_js_file("widgets.js", loading_method="defer", priority=400)
+        first = _PICTURED.search(body)
+        naming: dict[str, Any] = {"data-first": first[1]} if first else {}
+        app.add_js_file("widgets.js", loading_method="async", priority=600, **naming)
     _drop(context["css_files"], _REPLACED_STYLES)
     _drop(context["script_files"], _SEARCH_SCRIPTS)
 

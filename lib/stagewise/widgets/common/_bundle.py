@@ -36,7 +36,10 @@ return renderInNotebook((await import(urls[{entry!r}])).default.render, context)
 def page_script(entries: list[str] | None = None) -> str:
     """A classic script that brings a static page's widgets to life: all kinds, or `entries`."""
     entries = entries or [f"{path.parent.name}/index.js" for path in _SOURCES.glob("*/index.js")]
-    start = 'import(urls["common/page.js"]).then((page) => page.mountAll(urls));'
+    # The script's `data-first` names a widget whose modules load while the page is still parsed.
+    start = """const first = document.currentScript?.dataset.first;
+if (first) import(urls[first]);
+import(urls["common/page.js"]).then((page) => page.mountAll(urls, first));"""
     return f"(() => {{\n{_linked(['common/page.js', *sorted(entries)])}\n{start}\n}})();"
 
 

@@ -25,16 +25,14 @@ function staticModel(state) {
   };
 }
 
-/** @param {Record<string, string>} urls each module's Blob URL, by name */
-export function mountAll(urls) {
-  if (document.readyState === "loading") {
-    document.addEventListener("DOMContentLoaded", () => mountAll(urls));
-    return;
-  }
-  drawPage(urls);
+/**
+ * @param {Record<string, string>} urls each module's Blob URL, by name
+ * @param {string} [first] the module of the widget to draw before the others
+ */
+export function mountAll(urls, first) {
+  if (document.readyState !== "loading") drawPage(urls, first);
+  else document.addEventListener("DOMContentLoaded", () => drawPage(urls, first));
 }
-
-const ONLY_TEXT = '[data-module^="exercise/"], [data-module^="progress/"]';
 
 /** A tab that is not in view paints no frame. */
 const painted = () =>
@@ -43,8 +41,11 @@ const painted = () =>
     if (document.hidden) resolve(null);
   });
 
-/** @param {Record<string, string>} urls */
-async function drawPage(urls) {
+/**
+ * @param {Record<string, string>} urls
+ * @param {string} [firstModule]
+ */
+async function drawPage(urls, firstModule) {
   /** @param {Element} el */
   const mount = (el) =>
     import(urls[el.getAttribute("data-module") ?? ""])
@@ -58,7 +59,7 @@ async function drawPage(urls) {
   // A reader who starts at the top gets the first widget before the others are drawn.
   const mounts = [...document.querySelectorAll(".sw-mount")];
   const isAtTop = document.documentElement.classList.contains("sw-at-top");
-  const first = isAtTop && mounts.find((el) => !el.matches(ONLY_TEXT));
+  const first = isAtTop && mounts.find((el) => el.getAttribute("data-module") === firstModule);
   if (first) await mount(first).then(painted);
   document.documentElement.classList.remove("sw-at-top");
   await Promise.all(mounts.filter((el) => el !== first).map(mount));
