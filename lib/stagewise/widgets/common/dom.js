@@ -10,7 +10,8 @@
  * @param {(Child | Child[])[]} children
  */
 function build(element, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) {
+  for (const name in attributes) {
+    const value = attributes[name];
     if (typeof value === "function") element.addEventListener(name.slice(2), value);
     else if (value === false && !name.startsWith("aria-")) continue;
     else if (value !== null && value !== undefined) element.setAttribute(name, String(value));

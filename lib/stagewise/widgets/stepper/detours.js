@@ -19,6 +19,7 @@ const DIRECTIONS = Array.from({ length: CORNERS + 1 }, (_, k) => {
  * @property {number} area
  * @property {boolean} isRound
  * @property {Attributes} paint of the ground on its own side
+ * @property {(reach: number) => boolean} isClear true only if no line comes this near, either way
  * @property {(x: number, y: number) => string} edge the class of the line that parts it from a
  *   pixel, or "" if none does
  */
@@ -58,10 +59,10 @@ export function detours(marks) {
  * @param {Mark} mark
  */
 function withRim(mark) {
-  const { place, area, isRound, edge } = mark;
+  const { place, area, isRound, isClear, edge } = mark;
   const [x, y] = place;
   const half = (isRound ? Math.sqrt(area / Math.PI) : Math.sqrt(area) / 2) + CLEARANCE;
-  const rim = DIRECTIONS.map(({ dx, dy }) => {
+  const rim = (isClear(half + 2) ? [] : DIRECTIONS).map(({ dx, dy }) => {
     const reach = isRound ? half : half / Math.max(Math.abs(dx), Math.abs(dy));
     const a = x + reach * dx;
     const b = y + reach * dy;

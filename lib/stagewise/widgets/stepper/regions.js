@@ -71,8 +71,9 @@ function tint({ phase, valueRange }, { value }) {
  * @param {Scene} scene
  * @param {(Box & { leaf: Leaf })[]} boxes
  * @param {Leaf} home
+ * @param {number[]} place
  */
-export function surroundings(scene, boxes, home) {
+export function surroundings(scene, boxes, home, [cx, cy]) {
   const chosen = !scene.folded && scene.leaves[scene.region - 1];
   /** @type {(x: number, y: number) => string} */
   const edge = (x, y) => {
@@ -82,7 +83,12 @@ export function surroundings(scene, boxes, home) {
     if (!there || there.leaf === home) return "";
     return home === chosen || there.leaf === chosen ? "sw-stepper-halo" : "sw-stepper-cut";
   };
-  return { edge, paint: tint(scene, home) };
+  const isClear = (/** @type {number} */ near) =>
+    boxes.every(
+      ({ leaf, left, right, top, bottom }) =>
+        leaf === home || Math.max(left - cx, cx - right, top - cy, cy - bottom) > near,
+    );
+  return { edge, isClear, paint: tint(scene, home) };
 }
 
 /**

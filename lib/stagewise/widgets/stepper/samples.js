@@ -76,16 +76,16 @@ export function samplePicture() {
     const numbers = rowNumbers(scene, places, obstacles);
     const marks = markers(scene, places, areas, homes);
     const previous = done > 0 && !scene.folded ? sizes(run.stages[done - 1].pull, perUnit) : [];
-    const around = places.map((place, i) => ({
+    const around = (/** @type {number[]} */ place, /** @type {number} */ i) => ({
       place,
       area: areas[i],
       isRound: isPositive(scene, done, i),
-      ...surroundings(scene, boxes, homes[i]),
-    }));
+      ...surroundings(scene, boxes, homes[i], place),
+    });
     const drawn = [
       ...regionShapes(scene, boxes, axes.box),
       ...(isCurve ? treeSteps(scene, axes, boxes, places, homes, obstacles) : []),
-      phase >= REGIONS && !isPartial(scene) && detours(around),
+      phase >= REGIONS && !isPartial(scene) && detours(places.map(around)),
       svg(
         "g",
         { "data-anew": true },

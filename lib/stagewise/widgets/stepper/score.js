@@ -121,7 +121,15 @@ function boundaryDetours(scene, { xs, ys, scores, stride }, places, area) {
     /** @type {(x: number, y: number) => string} */
     const edge = (x, y) =>
       shade(scores[cell(ys, y) * stride + cell(xs, x)]) > 0 === own > 0 ? "" : "sw-stepper-zero";
-    return { place, area, isRound: scene.run.y[i] > 0, paint: paint(own), edge };
+    const isClear = (/** @type {number} */ near) => {
+      const [left, right] = [cell(xs, place[0] - near), cell(xs, place[0] + near)];
+      const [top, bottom] = [cell(ys, place[1] - near), cell(ys, place[1] + near)];
+      for (let j = top; j <= bottom; j++)
+        for (let k = left; k <= right; k++)
+          if (shade(scores[j * stride + k]) > 0 !== own > 0) return false;
+      return true;
+    };
+    return { place, area, isRound: scene.run.y[i] > 0, paint: paint(own), isClear, edge };
   });
   return detours(marks);
 }

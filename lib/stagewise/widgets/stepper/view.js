@@ -43,7 +43,8 @@ const legend = () => html("div", { class: "sw-legend sw-stepper-legend" });
 export function stepperView({ onChange, onPress, menus = [] }) {
   /** @type {Scene} */
   let scene;
-  const [isNewModel, isNewTrace] = [changeDetector(), changeDetector()];
+  let [whole, widths] = [0, [0, 0, 0]];
+  const [isNewForm, isNewModel, isNewTrace, isNewScale] = [1, 2, 3, 4].map(changeDetector);
   const status = html("p", { class: "sw-stepper-sentence", role: "status" });
   const time = transport(onChange, (playing) => {
     status.ariaLive = playing ? "off" : null;
@@ -105,6 +106,10 @@ export function stepperView({ onChange, onPress, menus = [] }) {
     ),
   );
 
+  new ResizeObserver(() => {
+    if (root.clientWidth !== whole) whole = 0;
+  }).observe(root);
+
   /** @param {MouseEvent & { target: Element }} event */
   function onclick(event) {
     const picture = [samples, score].find((one) => one.root.contains(event.target));
@@ -142,9 +147,13 @@ export function stepperView({ onChange, onPress, menus = [] }) {
     scene = sceneOf(run, state);
     const { names, rows } = run.points;
     root.classList.toggle("sw-stepper-plain", scene.folded);
-    // Every width is read before anything is drawn, so that the page is laid out only once.
-    const widths = [samples.root, tree.parentElement ?? tree, loss].map(widthOf);
-    const isWide = root.clientWidth > WIDE && !root.closest(".sw-stepper-slide");
+    const isSlide = Boolean(root.closest(".sw-stepper-slide"));
+    // To read a width is to lay the page out, so it is done before drawing, and only when needed.
+    if (isNewForm(scene.folded, isSlide) || !whole) {
+      widths = [samples.root, tree.parentElement ?? tree, loss].map(widthOf);
+      whole = root.clientWidth;
+    }
+    const isWide = whole > WIDE && !isSlide;
     if (scene.folded) fold.hidden = false;
     patch(fold, scene.folded ? "Show the details" : "Hide the details");
     fold.ariaExpanded = String(!scene.folded);
@@ -182,7 +191,8 @@ export function stepperView({ onChange, onPress, menus = [] }) {
     const layout = JSON.stringify([widths, domains, scene.features, scene.folded]);
     if (isNewModel(run, pinned, scene.done, scene.followed, showsBoth, layout)) {
       score.show(scene, widths[0], domains);
-      patch(legends[1], scoreLegend(scene));
+      if (isNewScale(run, layout, showsBoth, scene.features.length === 1 && scene.done))
+        patch(legends[1], scoreLegend(scene));
       patch(loss, lossChart(scene, chartSize, pinned));
       patch(reading, rowReading(scene));
     }
