@@ -46,15 +46,20 @@ const painted = () =>
  * @param {string} [firstModule]
  */
 async function drawPage(urls, firstModule) {
+  /** @type {Record<string, Promise<any>>} one each, so that widgets of a kind are drawn together */
+  const modules = {};
   /** @param {Element} el */
-  const mount = (el) =>
-    import(urls[el.getAttribute("data-module") ?? ""])
+  function mount(el) {
+    const name = el.getAttribute("data-module") ?? "";
+    modules[name] ??= import(urls[name]);
+    return modules[name]
       .then((module) => {
         const state = JSON.parse(el.querySelector("script")?.textContent ?? "{}");
         el.replaceChildren();
         module.default.render({ model: staticModel(state), el });
       })
       .catch(reportError);
+  }
 
   // A reader who starts at the top gets the first widget before the others are drawn.
   const mounts = [...document.querySelectorAll(".sw-mount")];
